@@ -1,0 +1,1 @@
+"""The built-in plugins. They are found by entry point, like anyone's."""

@@ -1,0 +1,53 @@
+"""The command line. Each command is `command` in the module of its name, and is imported when needed."""
+
+import importlib
+import io
+import sys
+
+import click
+
+from vsmeval.errors import UsageError, VsmevalError
+
+COMMANDS = (
+    "run", "list", "compare", "leaderboard", "plot", "reproduce", "neighbours", "inspect", "export",
+    "fetch", "cache", "new", "check",
+)  # fmt: skip
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"vsmeval.cli.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        debug = "--debug" in ctx.args
+        try:
+            return super().invoke(ctx)
+        except VsmevalError as error:
+            if debug:
+                raise
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(2 if isinstance(error, UsageError) else 1)
+        except KeyboardInterrupt:
+            click.echo("Interrupted. Finished work is kept: run the command again to resume.", err=True)
+            ctx.exit(130)
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
+@click.version_option(package_name="vsmeval")
+def cli() -> None:
+    """Find the best vector space model of word meaning, and whether the difference is real."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a legacy console cannot show every word
+    cli(windows_expand_args=False)

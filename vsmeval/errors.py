@@ -1,0 +1,45 @@
+"""The errors that vsmeval reports as one message, without a traceback."""
+
+import difflib
+from collections.abc import Iterable
+from os import PathLike
+
+
+class VsmevalError(Exception):
+    """Something that the user can put right. The message gives the thing, the cause and the remedy."""
+
+
+class UsageError(VsmevalError):
+    """A wrong option, name or value."""
+
+
+class InputError(VsmevalError):
+    """A file that cannot be read as what it should be."""
+
+    def __init__(self, source: str | PathLike[str], cause: str, line: int | None = None) -> None:
+        super().__init__(source, cause, line)
+        self.source, self.cause, self.line = source, cause, line
+
+    def __str__(self) -> str:
+        place = self.source if self.line is None else f"{self.source}, line {self.line}"
+        return f"{place}: {self.cause}"
+
+
+class UnavailableError(VsmevalError):
+    """Data that cannot be had: a download failed, or a corpus lacks a layer."""
+
+
+class UndefinedError(VsmevalError):
+    """The maths has no answer, such as a divergence between signed vectors."""
+
+
+class PluginError(VsmevalError):
+    """A plugin raised, or broke its contract."""
+
+
+def unknown_name(kind: str, name: str, known: Iterable[str]) -> UsageError:
+    """The error for a name that does not exist, with the nearest ones that do."""
+    names = sorted(set(known))
+    near = difflib.get_close_matches(name.lower(), names, n=3)
+    hint = f"Did you mean {' or '.join(near)}?" if near else f"Choose from: {', '.join(names) or '(none)'}."
+    return UsageError(f"Unknown {kind} {name!r}. {hint}")

@@ -1,0 +1,158 @@
+"""Open, hash and write files: the one place for compression, decoding and atomic writes."""
+
+import codecs
+import io
+import os
+import uuid
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from lzma import LZMAError
+from pathlib import Path
+from typing import BinaryIO, cast
+
+import attrs
+import xxhash
+
+from vsmeval.errors import InputError, UsageError, VsmevalError
+
+COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zip")
+
+
+@attrs.frozen
+class Source:
+    """A user's file, perhaps compressed or inside a zip archive, and how its bytes become text."""
+
+    path: Path = attrs.field(converter=Path)
+    encoding: str = attrs.field(default="utf-8")
+    errors: str = attrs.field(default="strict")
+    member: str | None = None
+    """The file's name inside the archive. Not needed if the archive holds one file."""
+
+    @encoding.validator
+    def _check_decoding(self, *_: object) -> None:
+        try:
+            "".encode(self.encoding)
+            codecs.lookup_error(self.errors)
+        except LookupError as error:
+            raise UsageError(f"Wrong --encoding or --encoding-errors: {error}.") from None
+
+    def __str__(self) -> str:
+        return f"{self.path}/{self.member}" if self.member else str(self.path)
+
+    @property
+    def name(self) -> str:
+        """The file's name without a compression suffix: `a.conllu` for `a.conllu.xz`."""
+        path = Path(self.member or self.path)
+        return path.stem if path.suffix.lower() in COMPRESSED else path.name
+
+    @property
+    def is_utf8(self) -> bool:
+        return codecs.lookup(self.encoding).name in ("utf-8", "utf-8-sig")
+
+    def members(self) -> list["Source"]:
+        """The files of a zip archive, in order of name; any other file is its own only member."""
+        if self.member or self.path.suffix.lower() != ".zip":
+            return [self]
+        with self._explained(), zipfile.ZipFile(self.path) as archive:
+            names = sorted(n for n in archive.namelist() if not n.endswith("/") and not is_hidden(Path(n)))
+        return [attrs.evolve(self, member=name) for name in names]
+
+    @contextmanager
+    def binary(self) -> Iterator[BinaryIO]:
+        """The decompressed bytes. A missing, cut-off or damaged file raises InputError."""
+        from xopen import xopen
+
+        members = self.members()
+        if len(members) != 1:
+            names = ", ".join(str(m.member) for m in members[:5]) or "nothing"
+            raise InputError(self.path, f"the archive must hold one file, but holds {names}. Unpack it.")
+        with self._explained(), ExitStack() as stack:
+            if members[0].member:
+                archive = stack.enter_context(zipfile.ZipFile(self.path))
+                stream = stack.enter_context(archive.open(members[0].member))
+            else:
+                stream = stack.enter_context(self.path.open("rb"))
+            yield cast(BinaryIO, stack.enter_context(xopen(cast(BinaryIO, stream), "rb", threads=0)))
+
+    @contextmanager
+    def text(self, newline: str | None = None) -> Iterator[io.TextIOWrapper]:
+        """The decoded text, less a UTF-8 byte order mark. `newline` is as for `open`."""
+        encoding = "utf-8-sig" if self.is_utf8 else self.encoding
+        try:
+            with self.binary() as stream:
+                yield io.TextIOWrapper(stream, encoding, self.errors, newline)
+        except UnicodeError:
+            raise self.undecodable(self._first_bad_line()) from None
+
+    def undecodable(self, line: int | None) -> InputError:
+        """The error for bytes that are not text in this encoding."""
+        cause = f"this is not {self.encoding.upper()} text. If it is text, name its encoding with --encoding."
+        return InputError(str(self), cause, line)
+
+    def _first_bad_line(self) -> int | None:
+        decoder = codecs.getincrementaldecoder(self.encoding)(self.errors)
+        line = 1
+        with self.binary() as stream:
+            try:
+                while piece := stream.readline(1 << 20):
+                    line += decoder.decode(piece).count("\n")
+            except UnicodeError:
+                pass
+        return line
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        from isal.igzip_lib import IsalError
+
+        try:
+            yield
+        except FileNotFoundError as error:
+            if error.filename != str(self.path):
+                raise
+            raise InputError(self.path, "there is no such file.") from None
+        except (EOFError, LZMAError, zlib.error, IsalError, zipfile.BadZipFile) as error:
+            raise InputError(str(self), f"the compressed file is cut off or damaged ({error}).") from error
+        except OSError as error:
+            if error.errno is None:  # gzip and bz2 report damage so
+                raise InputError(str(self), f"the compressed file is damaged ({error}).") from error
+            if error.filename != str(self.path):
+                raise
+            raise InputError(self.path, f"cannot be read ({error.strerror}).") from error
+
+
+def is_hidden(relative: Path) -> bool:
+    """Whether this is something that an operating system or a tool left behind, such as `.DS_Store`."""
+    litter = ("__MACOSX", "Thumbs.db", "desktop.ini")
+    return any(part.startswith(".") or part in litter for part in relative.parts)
+
+
+def content_hash(paths: Iterable[Path]) -> str:
+    """The XXH3-128 of the files' bytes and lengths, in order. Their names and places play no part."""
+    state = xxhash.xxh3_128()
+    buffer = memoryview(bytearray(1 << 20))
+    for path in paths:
+        try:
+            with path.open("rb", buffering=0) as stream:
+                while size := stream.readinto(buffer):
+                    state.update(buffer[:size])
+                state.update(b"/%d/" % stream.tell())
+        except OSError as error:
+            raise InputError(path, f"cannot be read ({error.strerror}).") from error
+    return state.hexdigest()
+
+
+@contextmanager
+def atomic_write(path: Path) -> Iterator[Path]:
+    """A temporary name beside `path`, with the same suffix. It becomes `path` if the block succeeds."""
+    temporary = path.with_name(f".{uuid.uuid4().hex[:12]}-{path.name}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield temporary
+        temporary.replace(path)
+    except OSError as error:
+        raise VsmevalError(f"Cannot write {path}: {error.strerror or error}.") from error
+    finally:
+        if os.path.lexists(temporary):
+            temporary.unlink()

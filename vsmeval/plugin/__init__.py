@@ -1,0 +1,1 @@
+"""The plugin contracts and their registry. Nothing here knows a built-in by name."""

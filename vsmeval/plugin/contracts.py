@@ -1,0 +1,182 @@
+"""What each kind of plugin declares.
+
+A plugin is a name and a function. The function's keyword-only arguments, with their annotations and
+defaults, are its parameters, and the first line of its docstring is its summary.
+"""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, ClassVar, Literal
+
+import attrs
+
+from vsmeval.data.resource import Resource
+from vsmeval.plugin.parameters import Parameter, declared_parameters
+from vsmeval.results.records import Measure
+
+API_VERSION = 1
+
+
+@attrs.frozen(eq=False, slots=False)
+class Plugin:
+    """What all kinds have."""
+
+    kind: ClassVar[str]
+    name: str = attrs.field(validator=attrs.validators.matches_re(r"[^\s,=:]+"))
+    aliases: tuple[str, ...] = attrs.field(default=(), kw_only=True, converter=tuple)
+
+    @property
+    def summary(self) -> str:
+        raise NotImplementedError
+
+    @property
+    def parameters(self) -> Mapping[str, Parameter]:
+        return {}
+
+
+@attrs.frozen(eq=False, slots=False)
+class FunctionPlugin(Plugin):
+    function: Callable[..., Any] = attrs.field(validator=attrs.validators.is_callable())
+
+    @property
+    def summary(self) -> str:
+        return " ".join((inspect.getdoc(self.function) or "").split("\n\n")[0].split())
+
+    @functools.cached_property
+    def parameters(self) -> Mapping[str, Parameter]:
+        return declared_parameters(self.function)
+
+
+@attrs.frozen(eq=False, slots=False, kw_only=True)
+class Weighter(FunctionPlugin):
+    """`function(cells: Cells) -> array` gives a weight for each observed cell of some whole rows."""
+
+    kind = "weighter"
+    signed: bool = False
+    """Whether a weight can be negative."""
+    column_statistics: Mapping[str, Callable[..., Any]] = attrs.Factory(dict)
+    """Functions of `Cells` to sum down each column of the whole matrix; see `Cells.statistic`."""
+
+
+@attrs.frozen(eq=False, slots=False, kw_only=True)
+class Metric(FunctionPlugin):
+    """`function(u, v) -> float` on two NumPy vectors; higher means more similar."""
+
+    kind = "metric"
+    batch: bool = False
+    """If true, it is `function(pairs: Pairs) -> array` instead, a formula over shared reductions."""
+    needs_nonnegative: bool = False
+    symmetric: bool = True
+    angular: Literal["plain", "centred"] | None = None
+    """Whether it is the cosine of the vectors, as they are or less their means. Analogies need that."""
+
+
+@attrs.frozen(eq=False, slots=False, kw_only=True)
+class Context(FunctionPlugin):
+    """`function(stretch: Stretch) -> Events` lists the co-occurrences in some whole sentences."""
+
+    kind = "context"
+    listed: bool = True
+    """If false, it is `function() -> Window` instead, and the core counts without listing events."""
+
+
+@attrs.frozen(eq=False, slots=False, kw_only=True)
+class Embedder(FunctionPlugin):
+    """`function(food, runtime: Runtime) -> Space` makes word vectors."""
+
+    kind = "embedder"
+    eats: Literal["weights", "counts", "corpus", "words", "file"] = "weights"
+    """`food` is a weighted Space, Counts, a Corpus, a Request for words, or a Request with a file."""
+    signed: bool | None = True
+    """Whether a vector can hold negative values; None if that follows the weighter."""
+    trained: bool = True
+    """It gives a DenseSpace that is worth caching, of a limited vocabulary, scored by cosine by default."""
+    repeatable: bool = True
+    """Whether the same input and seed give the same vectors."""
+
+
+@attrs.frozen(eq=False, slots=False, kw_only=True)
+class Reader(FunctionPlugin):
+    """`function(source: Source, out: CorpusWriter)` streams one file into a corpus."""
+
+    kind = "reader"
+    patterns: tuple[str, ...] = ()
+    """Globs for the lower-case names of its files, less any compression suffix."""
+    recognises: Callable[[str], bool] | None = None
+    """Whether a file that starts with this text is in its format."""
+
+
+@attrs.frozen(eq=False, slots=False)
+class Operator(FunctionPlugin):
+    """`function(u, v) -> matrix` composes phrases: row i from the first and the second word of phrase i."""
+
+    kind = "operator"
+
+
+@attrs.frozen(eq=False, slots=False, kw_only=True)
+class Task(FunctionPlugin):
+    """`function(items, space: Space, runtime: Runtime) -> score`, and `score(measurer) -> Outcome`.
+
+    The function does the work that all metrics share. `score` is called with a Measurer for each metric.
+    """
+
+    kind = "task"
+    measure: Measure
+    read: Callable[..., Any]
+    """`read(sources: list[Source], **dataset.options) -> items`, which have a length."""
+    needs: Callable[..., Any]
+    """`needs(items, **parameters) -> Needs`: the rows that it will ask for."""
+    explain: Callable[..., Any] | None = None
+    """`explain(items, space, measurer, runtime, **parameters) -> Explanation`, for `vsmeval inspect`."""
+    recognises: Callable[..., bool] | None = None
+    """`recognises(sources)`: whether a user's own file is laid out for this task."""
+    aggregated: bool = False
+    """Whether its datasets go into the aggregate."""
+
+
+@attrs.frozen(eq=False, slots=False, kw_only=True)
+class Dataset(Plugin):
+    """A benchmark: files, and the task that reads and scores them."""
+
+    kind = "dataset"
+    files: tuple[Resource | Path, ...] = attrs.field(converter=tuple)
+    task: str = "similarity"
+    options: Mapping[str, Any] = attrs.Factory(dict)
+    """The layout of the files, for the task's `read`."""
+    description: str = ""
+    language: str = "en"
+    licence: str = "not stated"
+    citation: str = ""
+    variant_of: str | None = None
+    suites: tuple[str, ...] = ()
+
+    @property
+    def summary(self) -> str:
+        return self.description
+
+
+@attrs.frozen(eq=False, slots=False, kw_only=True)
+class Download(Plugin):
+    """A corpus or a vector file that users can call by name."""
+
+    kind = "download"
+    role: Literal["corpus", "vectors"]
+    file: Resource
+    description: str = ""
+    reader: str | None = None
+    """For a corpus whose file name does not give its format."""
+    licence: str = "not stated"
+
+    @property
+    def summary(self) -> str:
+        return self.description
+
+
+KINDS: Mapping[str, type[Plugin]] = {
+    kind.kind: kind
+    for kind in (Weighter, Metric, Context, Embedder, Dataset, Reader, Task, Operator, Download)
+}

@@ -1,0 +1,1 @@
+"""Result records, their scores and intervals, and the stored format."""

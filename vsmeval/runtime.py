@@ -1,0 +1,120 @@
+"""What long-running work is given: threads, a memory budget, the cache, progress and cancellation."""
+
+import os
+import threading
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+import attrs
+
+from vsmeval.errors import VsmevalError
+from vsmeval.store import Store
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_worker = threading.local()
+
+
+class Cancelled(BaseException):
+    """The run was interrupted. Like KeyboardInterrupt, it passes through `except Exception`."""
+
+
+class Advance(Protocol):
+    def __call__(self, amount: float = 1, note: str = "") -> None:
+        """Record `amount` more work, with a short note such as the loss. Raises if the run is cancelled."""
+
+
+class Display:
+    """Where progress and warnings go. This one shows no progress."""
+
+    def task(self, description: str, total: float | None) -> AbstractContextManager[Advance]:
+        return nullcontext(lambda amount=1, note="": None)
+
+    def say(self, message: str) -> None:
+        """Tell the user about something that needs no action."""
+
+    def warn(self, message: str) -> None:
+        warnings.warn(message, stacklevel=3)
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def default_memory() -> int:
+    """Three quarters of the machine's memory, in bytes."""
+    import psutil
+
+    return psutil.virtual_memory().total * 3 // 4
+
+
+@attrs.frozen(eq=False)
+class Runtime:
+    """The resources of a run. No result may depend on `jobs` or `memory`."""
+
+    jobs: int = attrs.Factory(usable_cores)
+    memory: int = attrs.Factory(default_memory)
+    """The most that the run may hold, in bytes. Work that can stream should take far less."""
+    store: Store = attrs.Factory(Store)
+    display: Display = attrs.Factory(Display)
+    cancelled: threading.Event = attrs.Factory(threading.Event)
+    seed: int = 0
+    """The model's seed, for a plugin that declares a `seed` parameter or is a trained embedder."""
+    checkpoints: Path | None = None
+    """For an embedder: a folder of its own, which a stopped run finds again."""
+
+    def check(self) -> None:
+        """Raise if the run was interrupted. Long work calls this, or `advance`, about once a second."""
+        if self.cancelled.is_set():
+            raise Cancelled
+
+    def warn(self, message: str) -> None:
+        self.display.warn(message)
+
+    @contextmanager
+    def progress(self, description: str, total: float | None = None) -> Iterator[Advance]:
+        """Show a progress bar. The function that it gives may be called from any thread."""
+        with self.display.task(description, total) as shown:
+
+            def advance(amount: float = 1, note: str = "") -> None:
+                self.check()
+                shown(amount, note)
+
+            yield advance
+
+    def require(self, size: float, what: str, remedy: str) -> None:
+        """Refuse work that needs `size` bytes if that is over the budget."""
+        if size > self.memory:
+            raise VsmevalError(
+                f"{what} needs {size / 1e9:,.2f} GB of memory, and the budget is "
+                f"{self.memory / 1e9:,.2f} GB. {remedy}, or raise --memory."
+            )
+
+    def map(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+        """`map` on `jobs` threads, in order, reading only a few items ahead. Nested calls use no threads."""
+        if self.jobs == 1 or getattr(_worker, "busy", False) or (isinstance(items, list) and len(items) == 1):
+            for item in items:
+                self.check()
+                yield function(item)
+            return
+        pool = ThreadPoolExecutor(self.jobs, initializer=setattr, initargs=(_worker, "busy", True))
+        pending: deque[Future[R]] = deque()
+        try:
+            for item in items:
+                self.check()
+                pending.append(pool.submit(function, item))
+                if len(pending) >= 2 * self.jobs:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        except KeyboardInterrupt:
+            self.cancelled.set()
+            raise
+        finally:
+            pool.shutdown(wait=not self.cancelled.is_set(), cancel_futures=True)

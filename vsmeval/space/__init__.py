@@ -1,0 +1,1 @@
+"""Word vectors, sparse or dense: look-up, pair comparisons and vector files."""

@@ -1,0 +1,133 @@
+"""The one interface to word vectors, sparse or dense."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from vsmeval.errors import UsageError
+from vsmeval.files import Source
+from vsmeval.runtime import Runtime
+from vsmeval.space.lexicon import Lexicon, Needs
+from vsmeval.space.pairs import Measurer, Pairs
+
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
+
+Matrix = Any
+"""A two-dimensional NumPy array, or a `scipy.sparse.csr_array` of float64."""
+
+
+@attrs.frozen(eq=False, kw_only=True)
+class Space:
+    """A vector for each word of a lexicon."""
+
+    lexicon: Lexicon
+    signed: bool = True
+    """Whether values may be negative, as declared by the weighter or embedder."""
+    key: str = ""
+    """Identifies the vectors in `Runtime.store`; set by the core."""
+    measurer: Measurer | None = None
+    """The model's metric, which `similarity` and `neighbours` use; set by the core."""
+
+    @property
+    def words(self) -> Sequence[str]:
+        return self.lexicon.words
+
+    @property
+    def dim(self) -> int:
+        raise NotImplementedError
+
+    def __len__(self) -> int:
+        return len(self.lexicon)
+
+    def rows(self, ids: NDArray[np.intp]) -> Matrix:
+        """Those words' vectors, in that order. Treat the result as read-only."""
+        raise NotImplementedError
+
+    def blocks(self, first: float = math.inf) -> Iterator[tuple[int, Matrix]]:
+        """The first rows, or all, in order, as (number of the block's first row, block)."""
+        raise NotImplementedError
+
+    def pairs(self, left: NDArray[np.intp], right: NDArray[np.intp], runtime: Runtime) -> Pairs:
+        """Rows `left[i]` and `right[i]` for each i, ready for any number of metrics."""
+        ids, places = np.unique(np.concatenate([left, right]), return_inverse=True)
+        return Pairs(self.rows(ids), places[: len(left)], places[len(left) :], runtime)
+
+    def similarity(self, first: str, second: str) -> float:
+        """How similar two words are under the model's metric."""
+        return float(self._measure(self.pairs(self._row(first), self._row(second), Runtime()))[0])
+
+    def neighbours(self, word: str, count: int = 10) -> list[tuple[str, float]]:
+        """The most similar other words under the model's metric, with their similarities."""
+        row, runtime = self._row(word), Runtime()
+        vector = self.rows(row)
+        scores = np.concatenate(
+            [self._measure(Pairs.one_to_all(vector, b, runtime)) for _, b in self.blocks()]
+        )
+        order = np.argsort(-scores, kind="stable")[: count + 1]
+        return [(self.words[i], float(scores[i])) for i in order if i != row[0]][:count]
+
+    def to_gensim(self) -> KeyedVectors:
+        """The vectors as gensim's KeyedVectors, which compares them by cosine."""
+        from gensim.models import KeyedVectors
+
+        Runtime().require(8 * len(self) * self.dim, "A dense copy of this model", "Lower --max-vocab")
+        keyed = KeyedVectors(self.dim)
+        blocks = [block if isinstance(block, np.ndarray) else block.toarray() for _, block in self.blocks()]
+        keyed.add_vectors(list(self.words), np.concatenate(blocks, dtype=np.float32))
+        return keyed
+
+    def _row(self, word: str) -> NDArray[np.intp]:
+        row = self.lexicon.find([word])
+        if row[0] < 0:
+            raise UsageError(f"The model has no vector for {word!r}.")
+        return row
+
+    def _measure(self, pairs: Pairs) -> NDArray[np.float64]:
+        if self.measurer is None:
+            raise UsageError("This space has no metric. Get one that has from `vsmeval.build(...)`.")
+        return self.measurer(pairs)
+
+
+@attrs.frozen(eq=False, kw_only=True)
+class DenseSpace(Space):
+    """Vectors in one array."""
+
+    vectors: NDArray[np.floating] = attrs.field(repr=False)
+    parts: Mapping[str, NDArray[np.floating]] = attrs.field(factory=dict, repr=False)
+    """The `word` and `context` vectors of a model that learns both, for export."""
+    details: Mapping[str, Any] = attrs.Factory(dict)
+    """Facts for every result's row, such as the final loss, as strict JSON."""
+
+    @classmethod
+    def of(cls, words: Sequence[str], vectors: NDArray[np.floating], **more: Any) -> DenseSpace:
+        """Row i of `vectors` is the vector of `words[i]`. The core fills in the language and the key."""
+        return cls(lexicon=Lexicon(words), vectors=vectors, **more)
+
+    @property
+    def dim(self) -> int:
+        return self.vectors.shape[1]
+
+    def rows(self, ids: NDArray[np.intp]) -> Matrix:
+        return self.vectors[ids]
+
+    def blocks(self, first: float = math.inf) -> Iterator[tuple[int, Matrix]]:
+        stop, step = int(min(first, len(self))), max(1, (1 << 22) // max(1, self.dim))
+        for start in range(0, stop, step):
+            yield start, self.vectors[start : min(start + step, stop)]
+
+
+@attrs.frozen
+class Request:
+    """What an embedder that needs no corpus is given."""
+
+    needs: Needs
+    language: str = "en"
+    source: Source | None = None
+    """The vector file, for an embedder that eats one."""

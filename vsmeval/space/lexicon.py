@@ -1,0 +1,71 @@
+"""Find a benchmark's words among a model's."""
+
+import functools
+from collections.abc import Iterable, Sequence
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from vsmeval.corpus.language import lower
+
+CASE_RULE = "exact spelling, then lower case, then the first word that is the same in lower case"
+
+
+def fold(word: str, language: str = "en") -> str:
+    """What all the spellings that `Lexicon` treats as one word have in common."""
+    return lower(word, language).replace(" ", "_")
+
+
+@attrs.frozen
+class Needs:
+    """The rows that a run will ask for, so that a model may leave the rest out."""
+
+    words: frozenset[str] = attrs.field(default=frozenset(), converter=frozenset)
+    """As the benchmarks spell them. Keep every row that is the same as one of these under `fold`."""
+    first: float = 0
+    """Also this many rows from the top; `math.inf` for all."""
+
+    def __or__(self, other: "Needs") -> "Needs":
+        return Needs(self.words | other.words, max(self.first, other.first))
+
+
+@attrs.frozen(eq=False, slots=False)
+class Lexicon:
+    """A model's distinct words in row order, which is by frequency or as in the file."""
+
+    words: Sequence[str]
+    language: str = "en"
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def find(self, words: Iterable[str]) -> NDArray[np.intp]:
+        """Each word's row, or -1, by CASE_RULE. A space and an underscore stand for each other."""
+        return np.array([self._find(word) for word in words], dtype=np.intp)
+
+    def _find(self, word: str) -> int:
+        row = self._exact.get(word)
+        if row is not None:
+            return row
+        for spelling in (word, lower(word, self.language)):
+            for joined in (spelling, spelling.replace(" ", "_"), spelling.replace("_", " ")):
+                if joined in self._exact:
+                    return self._exact[joined]
+        return self._other_case.get(fold(word, self.language), -1)
+
+    @functools.cached_property
+    def _exact(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self.words)), strict=True))
+
+    @functools.cached_property
+    def _other_case(self) -> dict[str, int]:
+        """The first row for each folded spelling, among the words that folding changes."""
+        joined = "\n".join(self.words)
+        folded = fold(joined, self.language)
+        if folded == joined:
+            return {}
+        spellings = folded.split("\n")
+        if len(spellings) != len(self.words):  # a word holds a line break
+            spellings = [fold(word, self.language) for word in self.words]
+        return {spellings[i]: i for i in reversed(range(len(spellings))) if spellings[i] != self.words[i]}

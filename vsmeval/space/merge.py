@@ -1,0 +1,62 @@
+"""The compiled pass over pairs of sparse rows that feeds every metric."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vsmeval.jit import kernel
+
+
+def merge_pairs(
+    indptr: NDArray, indices: NDArray, values: NDArray, columns: int, left: NDArray, right: NDArray
+) -> tuple[NDArray, NDArray, NDArray, NDArray]:
+    """For pairs of CSR rows: six reductions, and the values in the columns that are non-zero in both.
+
+    The reductions are the rows of the first array: sum(uv), sum(min), sum(max), sum(|u - v|),
+    sum((u - v)^2) and max(|u - v|). The second says where each pair's shared values end in the last two.
+    """
+    spans = np.stack([indptr[left], indptr[left + 1], indptr[right], indptr[right + 1]], 1).astype(np.uint64)
+    room = int(np.minimum(spans[:, 1] - spans[:, 0], spans[:, 3] - spans[:, 2]).sum()) + 1
+    sums, ends = np.empty((6, len(left))), np.empty(len(left), np.int64)
+    u, v = np.empty(room), np.empty(room)
+    places, values = indices.astype(np.int32, copy=False).view(np.uint32), values.view()
+    places.flags.writeable = values.flags.writeable = False  # one signature, so one compilation
+    _merge(spans, places, values, np.zeros(columns), sums, ends, u, v)
+    return sums, ends, u[: ends[-1]], v[: ends[-1]]
+
+
+@kernel
+def _merge(
+    spans: NDArray, places: NDArray, values: NDArray, row: NDArray, sums: NDArray, ends: NDArray,
+    shared_u: NDArray, shared_v: NDArray,
+) -> None:  # fmt: skip
+    # Spreading u over a dense row avoids the unpredictable branch of a two-pointer merge.
+    shared = np.uint64(0)
+    for pair in range(len(spans)):
+        u_start, u_stop, v_start, v_stop = spans[pair, 0], spans[pair, 1], spans[pair, 2], spans[pair, 3]
+        for k in range(u_start, u_stop):
+            row[places[k]] = values[k]
+        dot = low = high = distance = squares = widest = 0.0
+        for k in range(v_start, v_stop):
+            u, v = row[places[k]], values[k]
+            row[places[k]] = 0.0
+            shared_u[shared], shared_v[shared] = u, v
+            shared += np.uint64((u != 0.0) & (v != 0.0))
+            gap = abs(u - v)
+            dot += u * v
+            low += u if u < v else v
+            high += u if u > v else v
+            distance += gap
+            squares += gap * gap
+            widest = gap if gap > widest else widest
+        for k in range(u_start, u_stop):  # what is left of u stands where v is 0
+            u = row[places[k]]
+            row[places[k]] = 0.0
+            gap = abs(u)
+            low += (u - gap) * 0.5
+            high += (u + gap) * 0.5
+            distance += gap
+            squares += gap * gap
+            widest = gap if gap > widest else widest
+        sums[0, pair], sums[1, pair], sums[2, pair] = dot, low, high
+        sums[3, pair], sums[4, pair], sums[5, pair] = distance, squares, widest
+        ends[pair] = shared

@@ -1,0 +1,288 @@
+"""Many pairs of vectors at once, with the reductions that metrics share."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterator
+from typing import Any, Literal
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from vsmeval.runtime import Runtime
+
+Floats = NDArray[np.float64]
+
+BATCH_CELLS = 1 << 20
+"""How many stored values one call of the merging loop visits."""
+_KEPT_CELLS = 1 << 26
+
+
+def ratio(numerator: Any, denominator: Any) -> Floats:
+    """numerator / denominator, and 0 where the denominator is 0."""
+    out = np.zeros(np.broadcast_shapes(np.shape(numerator), np.shape(denominator)))
+    return np.divide(numerator, denominator, out=out, where=np.not_equal(denominator, 0))
+
+
+@attrs.frozen
+class Measurer:
+    """A metric with its parameters set: call it on Pairs for one finite similarity each."""
+
+    name: str
+    function: Callable[[Pairs], Floats]
+    symmetric: bool = True
+    angular: Literal["plain", "centred"] | None = None
+
+    def __call__(self, pairs: Pairs) -> Floats:
+        """Similarities are rounded to 12 significant digits, so that rounding noise breaks no tie."""
+        values = self.function(pairs) if len(pairs) else np.zeros(0)
+        magnitude = np.floor(np.log10(np.maximum(np.abs(values), 1e-290)))
+        scale = 10.0 ** (11 - magnitude)
+        return np.rint(values * scale) / scale
+
+
+@attrs.frozen(eq=False, slots=False)
+class _Rows:
+    """Sums along each row of a matrix."""
+
+    matrix: Any
+
+    def reduce(self, function: Callable[[Floats], Floats], ufunc: np.ufunc = np.add) -> Floats:
+        if isinstance(self.matrix, np.ndarray):
+            return ufunc.reduce(function(self.matrix), axis=1)
+        starts, filled = self.matrix.indptr[:-1], self.stored > 0
+        out = np.zeros(len(starts))
+        out[filled] = ufunc.reduceat(function(self.matrix.data), starts[filled])
+        return out
+
+    @functools.cached_property
+    def stored(self) -> NDArray[np.integer]:
+        dense = isinstance(self.matrix, np.ndarray)
+        return np.full(len(self.matrix), self.matrix.shape[1]) if dense else np.diff(self.matrix.indptr)
+
+    @functools.cached_property
+    def sum(self) -> Floats:
+        return self.reduce(np.asarray)
+
+    @functools.cached_property
+    def sum_abs(self) -> Floats:
+        return self.reduce(np.abs)
+
+    @functools.cached_property
+    def sum_squares(self) -> Floats:
+        return self.reduce(np.square)
+
+    @functools.cached_property
+    def scatter(self) -> Floats:
+        n = self.matrix.shape[1]
+        mean = self.sum / n
+        means = mean[:, None] if isinstance(self.matrix, np.ndarray) else np.repeat(mean, self.stored)
+        scatter = self.reduce(lambda x: np.square(x - means)) + (n - self.stored) * mean**2
+        return np.where(scatter > 1e-26 * self.sum_squares, scatter, 0)  # a constant's mean may be inexact
+
+
+@attrs.frozen(eq=False)
+class Side:
+    """The first vector of each pair, or the second. Every property has one value for each pair."""
+
+    _rows: _Rows
+    ids: NDArray[np.intp]
+    """The vectors' rows in `Pairs.matrix`."""
+
+    @property
+    def sum(self) -> Floats:
+        return self._rows.sum[self.ids]
+
+    @property
+    def sum_abs(self) -> Floats:
+        return self._rows.sum_abs[self.ids]
+
+    @property
+    def sum_squares(self) -> Floats:
+        return self._rows.sum_squares[self.ids]
+
+    @property
+    def scatter(self) -> Floats:
+        """The sum of squared deviations from the mean of all columns; exactly 0 for a constant vector."""
+        return self._rows.scatter[self.ids]
+
+
+@attrs.frozen(eq=False)
+class _Merged:
+    """One batch after the merging loop."""
+
+    pairs: slice
+    sums: Floats
+    ends: NDArray[np.int64]
+    u: Floats
+    v: Floats
+
+
+class Pairs:
+    """Rows `left[i]` and `right[i]` of a sparse or dense matrix, for each i.
+
+    Each reduction runs over all columns, has one value for each pair, and is computed once for all metrics.
+    """
+
+    def __init__(
+        self, matrix: Any, left: NDArray[np.intp], right: NDArray[np.intp], runtime: Runtime
+    ) -> None:
+        self.matrix = matrix.astype(np.float64, copy=False)
+        self.columns: int = matrix.shape[1]
+        self.runtime = runtime
+        self._rows = _Rows(self.matrix)
+        self.u = Side(self._rows, np.ascontiguousarray(left, np.intp))
+        self.v = Side(self._rows, np.ascontiguousarray(right, np.intp))
+        self._kept: list[_Merged] | None = None
+
+    @classmethod
+    def one_to_all(cls, row: Any, block: Any, runtime: Runtime) -> Pairs:
+        """A matrix of one row, paired with each row of a block."""
+        if isinstance(block, np.ndarray):
+            matrix = np.vstack([block, row], dtype=np.float64)
+        else:
+            from scipy import sparse
+
+            matrix = sparse.vstack([block, row], format="csr")
+        return cls(matrix, np.full(block.shape[0], block.shape[0]), np.arange(block.shape[0]), runtime)
+
+    def __len__(self) -> int:
+        return len(self.u.ids)
+
+    @property
+    def zero_vectors(self) -> int:
+        """How many rows of the matrix are all zero."""
+        return int(np.count_nonzero(self._rows.sum_squares == 0))
+
+    @functools.cached_property
+    def dot(self) -> Floats:
+        """sum(u * v)"""
+        return self._products(self.matrix) if self._by_products else self._sums[0]
+
+    @functools.cached_property
+    def covariation(self) -> Floats:
+        """sum((u - mean u) * (v - mean v))"""
+        if isinstance(self.matrix, np.ndarray):
+            return self._products(self.matrix - self.matrix.mean(axis=1, keepdims=True))
+        return self.dot - self.u.sum * self.v.sum / self.columns
+
+    @property
+    def sum_min(self) -> Floats:
+        """sum(min(u, v))"""
+        return self._sums[1]
+
+    @property
+    def sum_max(self) -> Floats:
+        """sum(max(u, v))"""
+        return self._sums[2]
+
+    @property
+    def sum_abs_difference(self) -> Floats:
+        """sum(|u - v|)"""
+        return self._sums[3]
+
+    @property
+    def sum_squared_difference(self) -> Floats:
+        """sum((u - v)^2)"""
+        return self._sums[4]
+
+    @property
+    def max_abs_difference(self) -> Floats:
+        """max(|u - v|)"""
+        return self._sums[5]
+
+    def sum_shared(self, term: Callable[[Floats, Floats], Floats], scaled: bool = False) -> Floats:
+        """sum(term(u, v)) over the columns that are non-zero in both. `term` works on flat arrays.
+
+        With `scaled`, each vector is first divided by its sum.
+        """
+        scales = (ratio(1, self.u.sum), ratio(1, self.v.sum)) if scaled else None
+
+        def add_up(merged: _Merged) -> Floats:
+            sizes = np.diff(merged.ends, prepend=0)
+            u, v = merged.u, merged.v
+            if scales:
+                u, v = (x * np.repeat(s[merged.pairs], sizes) for x, s in zip((u, v), scales, strict=True))
+            out = np.zeros(len(sizes))
+            out[sizes > 0] = np.add.reduceat(term(u, v), (merged.ends - sizes)[sizes > 0])
+            return out
+
+        return np.concatenate(self._each_merged(add_up))
+
+    def each(self, function: Callable[[Floats, Floats], Any]) -> list[Any]:
+        """`function(u, v)` on each pair's two dense, read-only vectors. Only one pair is dense at a time."""
+        values = []
+        for u, v in zip(self._dense(self.u.ids), self._dense(self.v.ids), strict=True):
+            self.runtime.check()
+            values.append(function(u, v))
+        return values
+
+    def _dense(self, ids: NDArray[np.intp]) -> Iterator[Floats]:
+        vector = self.matrix if isinstance(self.matrix, np.ndarray) else np.zeros(self.columns)
+        shown = vector.view()
+        shown.flags.writeable = False
+        if vector.ndim == 2:
+            yield from map(shown.__getitem__, ids.tolist())
+            return
+        indptr, data = self.matrix.indptr, self.matrix.data
+        indices = self.matrix.indices.astype(np.intp)
+        for start, stop in zip(indptr[ids].tolist(), indptr[ids + 1].tolist(), strict=True):
+            vector[indices[start:stop]] = data[start:stop]
+            yield shown
+            vector.fill(0)
+
+    @property
+    def _by_products(self) -> bool:
+        return isinstance(self.matrix, np.ndarray) or self._is_grid
+
+    @property
+    def _is_grid(self) -> bool:
+        """Whether so many of the possible pairs are wanted that one matrix product is quicker."""
+        return len(self) > 10_000 and 8 * len(self) > self.matrix.shape[0] ** 2
+
+    def _products(self, matrix: Any) -> Floats:
+        left, right = self.u.ids, self.v.ids
+        if self._is_grid:
+            gram = matrix @ matrix.T
+            return (gram if isinstance(gram, np.ndarray) else gram.toarray())[left, right]
+        products = (np.einsum("ij,ij->i", matrix[left[b]], matrix[right[b]]) for b in self._batches)
+        return np.concatenate(list(products))
+
+    @functools.cached_property
+    def _work(self) -> NDArray[np.int64]:
+        stored = self._rows.stored
+        return np.cumsum(stored[self.u.ids] + stored[self.v.ids] + 1, dtype=np.int64)
+
+    @functools.cached_property
+    def _batches(self) -> list[slice]:
+        cuts = np.flatnonzero(np.diff(self._work // BATCH_CELLS)) + 1
+        bounds = [0, *cuts.tolist(), len(self)]
+        return [slice(*bounds[i : i + 2]) for i in range(len(bounds) - 1)]
+
+    @functools.cached_property
+    def _sums(self) -> Floats:
+        return np.concatenate(self._each_merged(lambda merged: merged.sums), axis=1)
+
+    def _each_merged(self, use: Callable[[_Merged], Floats]) -> list[Floats]:
+        """`use` on every batch. The batches are kept for the next metric unless they are too large."""
+        from vsmeval.space.merge import merge_pairs
+
+        if self._kept is not None:
+            return list(self.runtime.map(use, self._kept))
+        if isinstance(self.matrix, np.ndarray):
+            rows = len(self.matrix)
+            csr = (np.arange(rows + 1) * self.columns, np.tile(np.arange(self.columns, dtype=np.int32), rows))
+            values = self.matrix.ravel()
+        else:
+            csr, values = (self.matrix.indptr, self.matrix.indices), self.matrix.data
+
+        def merge(batch: slice) -> _Merged:
+            return _Merged(
+                batch, *merge_pairs(*csr, values, self.columns, self.u.ids[batch], self.v.ids[batch])
+            )
+
+        if self._work[-1] > _KEPT_CELLS:
+            return list(self.runtime.map(lambda batch: use(merge(batch)), self._batches))
+        self._kept = list(self.runtime.map(merge, self._batches))
+        return self._each_merged(use)

@@ -1,0 +1,254 @@
+"""The cache of stages: content-keyed entries, written atomically and checked when they are opened."""
+
+import functools
+import json
+import os
+import shutil
+import tempfile
+import threading
+import time
+import uuid
+import weakref
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import attrs
+import numpy as np
+import platformdirs
+import xxhash
+
+from vsmeval.errors import InputError, VsmevalError
+from vsmeval.files import content_hash
+
+_VOLATILE = "volatile-"
+_SEAL = "seal"
+
+
+def cache_folder() -> Path:
+    """Where downloads and stages are kept."""
+    chosen = os.environ.get("VSMEVAL_CACHE")
+    return Path(chosen).expanduser().absolute() if chosen else platformdirs.user_cache_path("vsmeval", False)
+
+
+def digest(*parts: object) -> str:
+    """A key for JSON values. A key made from a volatile key is volatile too."""
+    text = json.dumps(parts, sort_keys=True)
+    return (_VOLATILE if f'"{_VOLATILE}' in text else "") + xxhash.xxh3_128_hexdigest(text.encode())
+
+
+def volatile_key() -> str:
+    """A fresh key for something whose content cannot be hashed. What rests on it is never kept."""
+    return _VOLATILE + uuid.uuid4().hex
+
+
+@functools.cache
+def code_hash(root: Path) -> str:
+    """A hash of a module, or of all the files in a package, as this process first saw them."""
+    if root.is_file():
+        return content_hash([root])
+    paths = []
+    for folder, folders, names in os.walk(root):
+        folders[:] = sorted(name for name in folders if name != "__pycache__" and name[0] != ".")
+        paths += [Path(folder, name) for name in sorted(names) if name[0] != "."]
+    return content_hash(paths)
+
+
+@attrs.frozen
+class Entry:
+    stage: str
+    path: Path
+    size: int
+    used: float
+
+
+class Store:
+    """Stages on disk, shared between threads, processes and machines that see the same folder.
+
+    Volatile stages, and all new ones if the cache is read-only, go to a folder that ends with this object.
+    """
+
+    def __init__(self, root: Path | None = None) -> None:
+        self.root = root or cache_folder() / "stages"
+        self.built: list[str] = []
+        """The stage of each entry that this object had to build."""
+        self._sound: set[Path] = set()
+        self._guard = threading.Lock()
+        self._scratch: Path | None = None
+        with suppress(OSError):
+            self.root.mkdir(parents=True, exist_ok=True)
+        self._writable = os.access(self.root, os.W_OK)
+
+    def __reduce__(self) -> tuple[type, tuple[Path]]:
+        return Store, (self.root,)
+
+    def has(self, stage: str, key: str) -> bool:
+        return self._place(stage, key).exists()
+
+    def folder(self, stage: str, key: str, build: Callable[[Path], None]) -> Path:
+        """The entry's folder. If it is missing or damaged, `build` fills an empty one, once."""
+        from filelock import FileLock
+
+        path = self._place(stage, key)
+        if self._is_sound(path):
+            return path
+        path = self._place(stage, key, writing=True)
+        with self._writing(), FileLock(path.with_suffix(".lock"), poll_interval=0.01):
+            if not self._is_sound(path):
+                draft = path.with_suffix(".draft")
+                for leftover in (path, draft):
+                    shutil.rmtree(leftover, ignore_errors=True)
+                draft.mkdir()
+                try:
+                    build(draft)
+                    (draft / _SEAL).write_bytes(_checksum(draft))
+                    draft.rename(path)
+                finally:
+                    shutil.rmtree(draft, ignore_errors=True)
+                self._sound.add(path)
+                self.built.append(stage)
+        return path
+
+    def arrays(self, stage: str, key: str, compute: Callable[[], Mapping[str, Any]]) -> dict[str, Any]:
+        """`compute()`, kept. Its values are NumPy arrays, which come back mapped read-only, or JSON."""
+
+        def build(folder: Path) -> None:
+            for name, value in compute().items():
+                if isinstance(value, np.ndarray):
+                    np.save(folder / f"{name}.npy", value, allow_pickle=False)
+                else:
+                    (folder / f"{name}.json").write_text(json.dumps(value), "ascii")
+
+        folder = self.folder(stage, key, build)
+        found = {path.stem: json.loads(path.read_bytes()) for path in folder.glob("*.json")}
+        return found | {path.stem: np.asarray(np.load(path, mmap_mode="r")) for path in folder.glob("*.npy")}
+
+    def get(self, stage: str, key: str) -> bytes | None:
+        """A small entry that `put` wrote, unless it is missing or damaged."""
+        path = self._place(stage, key)
+        try:
+            content = path.read_bytes()
+        except OSError:
+            return None
+        _touch(path)
+        return content[16:] if content[:16] == xxhash.xxh3_128_digest(content[16:]) else None
+
+    def put(self, stage: str, key: str, content: bytes) -> None:
+        path = self._place(stage, key, writing=True)
+        draft = path.with_suffix(f".{uuid.uuid4().hex[:8]}")
+        with self._writing():
+            draft.write_bytes(xxhash.xxh3_128_digest(content) + content)
+            draft.replace(path)
+
+    @contextmanager
+    def workspace(self, key: str) -> Iterator[Path]:
+        """A folder for checkpoints. It outlives a run that is stopped, and goes when the block succeeds."""
+        path = self._place("checkpoints", key, writing=True)
+        with self._writing():
+            path.mkdir(exist_ok=True)
+        _touch(path)
+        yield path
+        shutil.rmtree(path, ignore_errors=True)
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        """While this block runs, no process prunes an entry that has been opened since it began."""
+        from filelock import FileLock
+
+        marker = self._place("runs", uuid.uuid4().hex, writing=True).with_suffix(".lock")
+        with self._writing():
+            lock = FileLock(marker).acquire()
+        try:
+            with lock:
+                yield
+        finally:
+            marker.unlink(missing_ok=True)
+
+    def entries(self) -> list[Entry]:
+        """Everything kept, with what stopped runs left behind, least recently used first."""
+        found = []
+        for stage in self.root.glob("*/"):
+            for item in os.scandir(stage):
+                if item.name.endswith(".lock"):
+                    continue
+                with suppress(OSError):  # another process may be replacing it
+                    files = [p for p in Path(item).rglob("*") if p.is_file()] if item.is_dir() else [item]
+                    size = sum(file.stat().st_size for file in files)
+                    found.append(Entry(stage.name, Path(item), size, item.stat().st_mtime))
+        return sorted(found, key=lambda entry: entry.used)
+
+    def prune(self, cap: int) -> int:
+        """Remove the least recently used entries until `cap` bytes are left. Returns the bytes freed."""
+        if not self._writable:
+            return 0
+        entries = self.entries()
+        excess = sum(entry.size for entry in entries) - cap
+        freed, needed_since = 0, self._oldest_run()
+        for entry in entries:
+            if freed >= excess or entry.used >= needed_since:
+                break
+            with suppress(OSError):  # Windows keeps a file that is mapped
+                shutil.rmtree(entry.path) if entry.path.is_dir() else entry.path.unlink()
+                entry.path.with_suffix(".lock").unlink(missing_ok=True)
+                self._sound.discard(entry.path)
+                freed += entry.size
+        return freed
+
+    def _oldest_run(self) -> float:
+        from filelock import FileLock, Timeout
+
+        oldest = time.time() + 1
+        for marker in self.root.glob("runs/*.lock"):
+            with suppress(FileNotFoundError):
+                started = marker.stat().st_mtime
+                try:
+                    FileLock(marker).acquire(blocking=False).lock.release()
+                    marker.unlink(missing_ok=True)
+                except Timeout:
+                    os.utime(marker, (started, started))  # trying the lock may have touched it
+                    oldest = min(oldest, started)
+        return oldest
+
+    def _place(self, stage: str, key: str, writing: bool = False) -> Path:
+        name = xxhash.xxh3_128_hexdigest(f"{code_hash(Path(__file__).parent)}{key}".encode())
+        apart = key.startswith(_VOLATILE) or (writing and not self._writable)
+        folder = (self._temporary() if apart else self.root) / stage
+        if writing:
+            with self._writing():
+                folder.mkdir(parents=True, exist_ok=True)
+        return folder / name
+
+    def _temporary(self) -> Path:
+        with self._guard:
+            if self._scratch is None:
+                self._scratch = Path(tempfile.mkdtemp(prefix="vsmeval-"))
+                weakref.finalize(self, shutil.rmtree, self._scratch, ignore_errors=True)
+            return self._scratch
+
+    def _is_sound(self, path: Path) -> bool:
+        if path not in self._sound:
+            _touch(path)
+            with suppress(OSError, InputError):
+                if (path / _SEAL).read_bytes() == _checksum(path):
+                    self._sound.add(path)
+        return path in self._sound
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise VsmevalError(
+                f"Cannot write to the cache {self.root}: {error.strerror or error}. "
+                "Free some space (`vsmeval cache --clear`), or move it with VSMEVAL_CACHE."
+            ) from error
+
+
+def _checksum(folder: Path) -> bytes:
+    return content_hash(sorted(p for p in folder.rglob("*") if p.is_file() and p.name != _SEAL)).encode()
+
+
+def _touch(path: Path) -> None:
+    with suppress(OSError):
+        os.utime(path)

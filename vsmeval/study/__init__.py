@@ -1,0 +1,1 @@
+"""Plan a matrix of models and run it."""
