@@ -1,0 +1,1 @@
+"""Time vsmeval beside its peers: `python -m benchmarks --help`."""

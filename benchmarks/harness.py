@@ -1,0 +1,97 @@
+"""What the jobs share: inputs, timers and the row that they report."""
+
+import lzma
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import attrs
+
+
+@attrs.frozen
+class Timing:
+    seconds: float
+    peak_bytes: int = 0
+    output: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.3g} s" + (f", {self.peak_bytes / 1e9:.2f} GB" if self.peak_bytes else "")
+
+
+@attrs.frozen
+class Figure:
+    job: str
+    ours: Timing
+    peer: str
+    theirs: Timing
+    target: float | None = None
+    """The least that the peer's time divided by ours should be."""
+    note: str = ""
+
+
+@attrs.frozen
+class Bench:
+    data: Path
+    """Holds `corpora/wiki`, `corpora/formats` and `benchmarks/mirror`."""
+    work: Path
+    """Derived inputs are made here once, and kept."""
+
+    def made(self, name: str, make: Callable[[Path], object]) -> Path:
+        """A derived file or folder, which `make` writes the first time."""
+        path, draft = self.work / name, self.work / f"draft-{name}"
+        if not path.exists():
+            self.work.mkdir(parents=True, exist_ok=True)
+            make(draft)
+            draft.rename(path)
+        return path
+
+    @property
+    def wiki(self) -> Path:
+        """The folder of unpacked Wikipedia shards."""
+
+        def unpack(folder: Path) -> None:
+            folder.mkdir(exist_ok=True)
+            for packed in (self.data / "corpora" / "wiki").glob("*.xz"):
+                with lzma.open(packed) as source, (folder / packed.stem).open("wb") as target:
+                    shutil.copyfileobj(source, target)
+
+        return self.made("wiki", unpack)
+
+    @property
+    def shard(self) -> Path:
+        return min(self.wiki.iterdir())
+
+    def command(self, *words: object, cache: Path | None = None, repeat: int = 1) -> Timing:
+        """The quickest of `repeat` runs of a program, each with an empty vsmeval cache unless one is given."""
+        return min((self._once(words, cache) for _ in range(repeat)), key=lambda timing: timing.seconds)
+
+    def vsmeval(self, *words: object, cache: Path | None = None, repeat: int = 1) -> Timing:
+        return self.command(sys.executable, "-m", "vsmeval", *words, cache=cache, repeat=repeat)
+
+    def _once(self, words: tuple[object, ...], cache: Path | None) -> Timing:
+        with tempfile.TemporaryDirectory(dir=self.work) as empty, tempfile.TemporaryFile("w+") as output:
+            env = {**os.environ, "VSMEVAL_CACHE": str(cache or empty)}
+            start = time.perf_counter()
+            child = subprocess.Popen([str(word) for word in words], stdout=output, env=env)
+            _, status, usage = os.wait4(child.pid, 0)
+            seconds = time.perf_counter() - start
+            child.returncode = os.waitstatus_to_exitcode(status)
+            if child.returncode:
+                raise subprocess.CalledProcessError(child.returncode, child.args)
+            output.seek(0)
+            return Timing(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024), output.read())
+
+
+def timed(function: Callable[[], object], repeat: int = 1) -> Timing:
+    """The quickest of `repeat` calls in this process."""
+    seconds = []
+    for _ in range(repeat):
+        start = time.perf_counter()
+        function()
+        seconds.append(time.perf_counter() - start)
+    return Timing(min(seconds))
