@@ -1,0 +1,128 @@
+"""A table as CSV, Markdown, LaTeX or HTML, each with its own escaping."""
+
+import csv as _csv
+import io
+import re
+from collections.abc import Iterable
+from html import escape
+
+from vsmeval.report.tables import Cell, Table, colours, printable
+
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+_NUMBER = re.compile(r"-[0-9]*\.?[0-9]+")
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])")
+_MARKDOWN_BLOCK = re.compile(r"^(\d+(?=[.)]\s)|(?=[#+=-]))")
+_LATEX = str.maketrans(
+    {character: "\\" + character for character in "&%$#_{}"}
+    | {character: "{" + character + "}" for character in "[]*`"}  # these mean something after \\ or !
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "†": r"\dag{}",
+        "‡": r"\ddag{}",
+        "±": r"$\pm$",
+    }
+)
+
+
+def csv(table: Table) -> str:
+    """Values at full precision. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+
+    def field(value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        text = printable(value)
+        return "'" + text if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+
+    stream = io.StringIO()
+    writer = _csv.writer(stream, lineterminator="\n")
+    writer.writerow(map(field, table.columns))
+    writer.writerows([field(cell.value) for cell in row] for row in table.rows)
+    return stream.getvalue()
+
+
+def markdown(table: Table) -> str:
+    """A pipe table, as GitHub reads it."""
+
+    def shown(cell: Cell) -> str:
+        text = _markdown_text(str(cell)).strip()
+        return (f"**{text}**" if cell.bold and text else text) + _markdown_text(cell.mark)
+
+    def line(cells: Iterable[str]) -> str:
+        return f"| {' | '.join(cells)} |"
+
+    def paragraph(text: str) -> str:
+        return _MARKDOWN_BLOCK.sub(r"\1\\", _markdown_text(text).strip())
+
+    lines = [line(map(_markdown_text, table.columns)), line("--:" if n else ":--" for n in table.numeric)]
+    lines += [line(map(shown, row)) for row in table.rows]
+    blocks = [paragraph(table.caption), "\n".join(lines) if table.rows else "", *map(paragraph, table.notes)]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _markdown_text(text: str) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", printable(text))
+
+
+def latex(table: Table) -> str:
+    """A float for the booktabs package. Shades show if the document loads colortbl."""
+
+    def shown(cell: Cell) -> str:
+        text = _latex_text(str(cell))
+        if cell.is_number:
+            text = re.sub(r"(?<!\w)-(?=[\d.])", "$-$", text)
+        if cell.bold:
+            text = rf"\textbf{{{text}}}"
+        if cell.mark:
+            text += rf"\textsuperscript{{{_latex_text(cell.mark)}}}"
+        if cell.shade is not None:  # the pale half of the scale, so that black print stays legible
+            text = rf"\cellcolor[HTML]{{{colours(cell.shade * 0.55)[0][1:].upper()}}}{text}"
+        return text
+
+    lines = [r"\begin{table}", r"\centering\small"]
+    if any(cell.shade is not None for row in table.rows for cell in row):
+        lines.append(r"\providecommand{\cellcolor}[2][]{}")
+    if len(table.columns) > 8:
+        lines.append(r"\scriptsize\setlength{\tabcolsep}{2.5pt}")
+    lines += [rf"\begin{{tabular}}{{{''.join('r' if n else 'l' for n in table.numeric)}}}", r"\toprule"]
+    lines += [" & ".join(map(_latex_text, table.columns)) + r" \\", r"\midrule"]
+    lines += [" & ".join(map(shown, row)) + r" \\" for row in table.rows]
+    lines += [r"\bottomrule", r"\end{tabular}"]
+    if caption := " ".join(filter(None, [table.caption, *table.notes])):
+        lines.append(rf"\caption{{{_latex_text(caption)}}}")
+    return "\n".join([*lines, r"\end{table}", ""])
+
+
+def _latex_text(text: str) -> str:
+    return re.sub("-(?=-)", "-{}", printable(text).translate(_LATEX))
+
+
+def html(table: Table) -> str:
+    """A fragment that needs no style sheet. Notebooks are told not to read dollar signs as maths."""
+    aligns = ["text-align:right" if numeric else "text-align:left" for numeric in table.numeric]
+
+    def text(words: str) -> str:
+        return escape(printable(words))
+
+    def shown(cell: Cell, style: str) -> str:
+        content = f"<b>{text(str(cell))}</b>" if cell.bold else text(str(cell))
+        if cell.mark:
+            content += f"<sup>{text(cell.mark)}</sup>"
+        if cell.shade is not None:
+            style += ";background:{};color:{}".format(*colours(cell.shade))
+        return f'<td style="{style}">{content}</td>'
+
+    heads = (
+        f'<th scope="col" style="{a}">{text(c)}</th>' for c, a in zip(table.columns, aligns, strict=True)
+    )
+    lines = ['<div class="vsmeval tex2jax_ignore mathjax_ignore">', "<table>"]
+    if table.caption:
+        lines.append(f'<caption style="caption-side:top;text-align:left">{text(table.caption)}</caption>')
+    lines += [f"<thead><tr>{''.join(heads)}</tr></thead>", "<tbody>"]
+    lines += [f"<tr>{''.join(map(shown, row, aligns))}</tr>" for row in table.rows]
+    lines += ["</tbody></table>", *(f"<p>{text(note)}</p>" for note in table.notes), "</div>", ""]
+    return "\n".join(lines)

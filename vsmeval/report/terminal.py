@@ -1,0 +1,151 @@
+"""Lay tables out in a given number of columns, without ever cutting a value short.
+
+A table that is too wide first has its prose wrapped or its headings shortened, and is then split.
+"""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+
+import attrs
+from rich.cells import cell_len
+
+from vsmeval.report.tables import Cell, Table, colours, printable
+
+Piece = tuple[str, str]
+"""Text and its rich style."""
+
+_NARROWEST_PROSE = 18
+
+
+@attrs.define
+class _Column:
+    heading: list[str]
+    cells: list[Cell]
+    texts: list[list[str]]
+    numeric: bool
+
+    @property
+    def mark_width(self) -> int:
+        return max((cell_len(cell.mark) for cell in self.cells if cell.mark), default=0) * self.numeric
+
+    @property
+    def body_width(self) -> int:
+        return max((cell_len(line) for lines in self.texts for line in lines), default=0)
+
+    @property
+    def width(self) -> int:
+        return max([self.body_width, *map(cell_len, self.heading)]) + self.mark_width
+
+
+def pieces(tables: Sequence[Table], width: int, rule: str) -> Iterator[Piece]:
+    """The tables' text, in styled pieces."""
+    for number, table in enumerate(tables):
+        if number:
+            yield "\n", ""
+        for line in _wrap(table.caption, width) if table.caption else ():
+            yield from ((line, "bold"), ("\n", ""))
+        notes = list(table.notes)
+        if table.rows:
+            columns = [_column(table, j, numeric) for j, numeric in enumerate(table.numeric)]
+            if table.abbreviate:
+                notes += _abbreviate(columns[table.keys :], width - _span(columns[: table.keys], 1) - 1)
+            _wrap_prose(columns, width)
+            for part, panel in enumerate(_split(columns, table.keys, width)):
+                if part or table.caption:
+                    yield "\n", ""
+                yield from _panel(panel, 2 if _span(panel, 2) <= width else 1, rule)
+            if notes:
+                yield "\n", ""
+        for note in notes:
+            yield "\n".join(_wrap(note, width, "  ")) + "\n", ""
+
+
+def _wrap(text: str, width: int, indent: str = "") -> list[str]:
+    wrapper = textwrap.TextWrapper(width, "", indent, break_long_words=False, break_on_hyphens=False)
+    return wrapper.wrap(printable(text)) or [""]
+
+
+def _column(table: Table, j: int, numeric: bool) -> _Column:
+    cells = [row[j] for row in table.rows]
+    texts = [[str(cell) if numeric else f"{cell}{cell.mark}"] for cell in cells]
+    return _Column([printable(table.columns[j])], cells, texts, numeric)
+
+
+def _span(columns: Sequence[_Column], gap: int) -> int:
+    return sum(column.width + gap for column in columns) - gap
+
+
+def _abbreviate(columns: Sequence[_Column], room: int) -> list[str]:
+    """Shorten headings as little as will fit, keeping them distinct. Returns the note that explains them."""
+    names = [column.heading[0] for column in columns]
+    for size in range(max(map(len, names), default=0), 3, -1):
+        short: list[str] = []
+        for name in names:
+            cuts = (name[:size], name[: size - 1] + name[-1], name)
+            short.append(next((c for c in cuts if c not in short and (c == name or c not in names)), name))
+        trial = [attrs.evolve(column, heading=[cut]) for column, cut in zip(columns, short, strict=True)]
+        if _span(trial, 1) <= room:
+            for column, cut in zip(columns, short, strict=True):
+                column.heading = [cut]
+            key = ", ".join(f"{cut}={name}" for cut, name in zip(short, names, strict=True) if cut != name)
+            return [f"Columns: {key}."] if key else []
+    return []
+
+
+def _wrap_prose(columns: Sequence[_Column], width: int) -> None:
+    if _span(columns, 2) <= width:
+        return
+    for column in columns:
+        column.heading = _wrap(column.heading[0], max(column.body_width, 8))
+    widths = [column.width for column in columns]
+    prose = [j for j, c in enumerate(columns) if not c.numeric and any(" " in text for (text,) in c.texts)]
+    for _ in range(_span(columns, 2) - width):
+        widest = max(prose, key=widths.__getitem__, default=None)
+        if widest is None or widths[widest] <= _NARROWEST_PROSE:
+            break
+        widths[widest] -= 1
+    for j in prose:
+        columns[j].texts = [_wrap(text, widths[j]) for (text,) in columns[j].texts]
+
+
+def _split(columns: list[_Column], keys: int, width: int) -> list[list[_Column]]:
+    if _span(columns, 1) <= width:
+        return [columns]
+    if _span(columns[:keys], 2) > width * 2 // 3:
+        keys = 1
+    panels = [columns[: keys + 1]]
+    for column in columns[keys + 1 :]:
+        if _span([*panels[-1], column], 2) > width:
+            panels.append(columns[:keys])
+        panels[-1].append(column)
+    return panels
+
+
+def _panel(columns: Sequence[_Column], gap: int, rule: str) -> Iterator[Piece]:
+    layout = [(column.width, column.mark_width, column.numeric) for column in columns]
+
+    def line(entries: Sequence[tuple[str, str, str]]) -> Iterator[Piece]:
+        """Each entry is a text, a mark and a style. No line ends in spaces."""
+        pending = ""
+        for (text, mark, style), (width, mark_width, numeric) in zip(entries, layout, strict=True):
+            padding = " " * (width - mark_width - cell_len(text))
+            shown = padding + text + mark if numeric else text
+            if shown.strip():
+                yield from ((pending, ""), (shown, style)) if style else ((pending + shown, ""),)
+                pending = " " * (width - cell_len(shown) + gap)
+            else:
+                pending += " " * (width + gap)
+        yield "\n", ""
+
+    for k in range(-max(len(column.heading) for column in columns), 0):
+        yield from line([(c.heading[k] if -k <= len(c.heading) else "", "", "bold") for c in columns])
+    yield from ((rule * _span(columns, gap), "dim"), ("\n", ""))
+    for i in range(len(columns[0].cells)):
+        yield from line([(c.texts[i][0], c.cells[i].mark, _style(c.cells[i])) for c in columns])
+        for k in range(1, max(len(column.texts[i]) for column in columns)):
+            yield from line([("".join(column.texts[i][k : k + 1]), "", "") for column in columns])
+
+
+def _style(cell: Cell) -> str:
+    shaded = "" if cell.shade is None else "{1} on {0}".format(*colours(cell.shade))
+    return f"bold {shaded}".strip() if cell.bold else shaded
