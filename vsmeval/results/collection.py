@@ -1,0 +1,233 @@
+"""Many results together: who is ranked, on which datasets, and in what order."""
+
+import functools
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Self, overload
+
+import attrs
+import xxhash
+
+from vsmeval.errors import VsmevalError
+from vsmeval.results import selectors
+from vsmeval.results.aggregate import Aggregate, credits, members, pooled
+from vsmeval.results.records import DatasetInfo, Model, Result
+
+if TYPE_CHECKING:
+    import pandas
+
+
+class ResultSet(Sequence[Result]):
+    """Results, and the ranking that follows from them.
+
+    `datasets` fixes the datasets that count, by name; a model that lacks one of them is not ranked.
+    """
+
+    def __init__(self, results: Iterable[Result], datasets: Iterable[str] | None = None) -> None:
+        fixed = None if datasets is None else list(dict.fromkeys(datasets))
+        rows = list(results)
+        aliases = dict.fromkeys((row.info.name, row.dataset) for row in rows)
+        names = {own: typed for own, typed in aliases}
+        names |= {pair[0]: name for name in fixed or () for pair in aliases if name in pair}
+        self._fixed = fixed
+        self._rows = [  # a dataset has one name here, whichever alias each run used
+            row if row.dataset == names[row.info.name] else attrs.evolve(row, dataset=names[row.info.name])
+            for row in rows
+            if fixed is None or names[row.info.name] in fixed
+        ]
+
+    @overload
+    def __getitem__(self, index: int) -> Result: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Result]: ...
+    def __getitem__(self, index: int | slice) -> Result | Sequence[Result]:
+        return self._rows[index]
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __iter__(self) -> Iterator[Result]:
+        return iter(self._rows)
+
+    @functools.cached_property
+    def datasets(self) -> list[str]:
+        """The names of the datasets, in order of first appearance."""
+        return self._fixed or list(dict.fromkeys(row.dataset for row in self._rows))
+
+    @functools.cached_property
+    def infos(self) -> Mapping[str, DatasetInfo]:
+        """What is known of each dataset that some model has a score on."""
+        found = {row.dataset: row.info for row in self._rows if row.status == "ok" and not row.stale}
+        return {name: found[name] for name in self.datasets if name in found}
+
+    @functools.cached_property
+    def aggregated(self) -> tuple[str, ...]:
+        """The datasets on which models are ranked."""
+        return members(self.infos)
+
+    @functools.cached_property
+    def models(self) -> list[Model]:
+        """The distinct models, in order of first appearance."""
+        return list({key[0]: rows[0].model for key, rows in self._entries.items()}.values())
+
+    @functools.cached_property
+    def varying(self) -> list[str]:
+        """The keys that tell the models apart."""
+        return selectors.varying_keys(self.models)
+
+    @functools.cached_property
+    def aggregates(self) -> list[Aggregate]:
+        """Each model's standing: the ranked ones first, by `score_all`."""
+        cells = [{row.dataset: row for row in rows if not row.stale} for rows in self._entries.values()]
+        faults = [self._fault(found) for found in cells]
+        complete = [found for found, fault in zip(cells, faults, strict=True) if not fault]
+        figures = iter(pooled([[found[name] for name in self.aggregated] for found in complete]))
+        standings = [
+            Aggregate(
+                rows[0].model,
+                *((None, None, None) if fault else next(figures)),
+                tuple(name for name in self.aggregated if name in found and found[name].status == "ok"),
+                ranked=not fault,
+                reason=fault,
+                results=found,
+                **credits(rows[-1].provenance),
+            )
+            for rows, found, fault in zip(self._entries.values(), cells, faults, strict=True)
+        ]
+        return sorted(standings, key=lambda standing: (not standing.ranked, -(standing.score_all or 0)))
+
+    def select(self, selector: str) -> Self:
+        """The results of the models that a selector names: `key=value,...`, a label, or `best`."""
+        return self.of(selectors.matching(self.aggregates, selector))
+
+    def of(self, standings: Iterable[Aggregate]) -> Self:
+        """The results behind some of `aggregates`."""
+        wanted = {(frozenset(s.model.items()), s.label, s.author) for s in standings}
+        rows = [row for key, rows in self._entries.items() if key in wanted for row in rows]
+        return type(self)(rows) if self._fixed is None else type(self)(rows, self._fixed)
+
+    def standing(self, selector: str) -> Aggregate:
+        """The standing of the one model that a selector names. If there are more, it says how they differ."""
+        return selectors.only(self.aggregates, selector)
+
+    def one(self, selector: str) -> Model:
+        """The one model that a selector names."""
+        return self.standing(selector).model
+
+    def name(self, standing: Aggregate) -> str:
+        """A short selector for one of `aggregates`: its label, and the settings that tell it from others."""
+        if standing.label and self._label_counts[standing.label] == 1:
+            return standing.label
+        keys = self._naming_keys or [key for key in ("vectors", "weight", "metric") if key in standing.model]
+        return selectors.selector_for(selectors.settings(standing), keys) or "model"
+
+    def comparable(self, result: Result | None) -> bool:
+        """Whether it has a score, from the same revision of its dataset as the other models' scores."""
+        if result is None or result.status != "ok" or result.stale:
+            return False
+        return self._revision(result) == self._revisions[result.dataset]
+
+    def to_json(self) -> dict[str, Any]:
+        """What `--format json` prints. It holds no NaN."""
+        return {
+            "format": 1,
+            "results": [_as_json(row) for row in self._rows],
+            "aggregates": [standing.to_json() for standing in self.aggregates],
+        }
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """A row for each result, with a column for each setting, score and detail."""
+        try:
+            import pandas
+        except ImportError:
+            raise VsmevalError("to_pandas needs pandas. Install it with `pip install pandas`.") from None
+        records = []
+        for row in map(_as_json, self._rows):
+            model, (low, high) = row.pop("model"), row.pop("interval") or (None, None)
+            records.append({**model, **row, "low": low, "high": high})
+        settings = list(dict.fromkeys(key for model in self.models for key in model))
+        frame = pandas.DataFrame(records)
+        return frame[settings + [column for column in frame.columns if column not in settings]]
+
+    @functools.cached_property
+    def _entries(self) -> Mapping[tuple[Hashable, str | None, str | None], list[Result]]:
+        entries: dict[Any, list[Result]] = {}
+        models = {id(row.model): row.model for row in self._rows}
+        keys = {place: frozenset(model.items()) for place, model in models.items()}
+        for row in self._rows:
+            key = keys[id(row.model)], row.provenance.label or None, row.provenance.author or None
+            entries.setdefault(key, []).append(row)
+        return entries
+
+    @functools.cached_property
+    def _naming_keys(self) -> list[str]:
+        return selectors.varying_keys([selectors.settings(standing) for standing in self.aggregates])
+
+    @functools.cached_property
+    def _label_counts(self) -> Counter[str | None]:
+        return Counter(label for _, label, _ in self._entries)
+
+    @functools.cached_property
+    def _revisions(self) -> Mapping[str, Hashable]:
+        """For each dataset, the revision that most authors used; then most rows, then the latest."""
+        users: dict[tuple[str, Hashable], list[Result]] = {}
+        for row in self._rows:
+            if row.status == "ok" and not row.stale:
+                users.setdefault((row.dataset, self._revision(row)), []).append(row)
+
+        def support(rows: list[Result]) -> tuple[int, int, str]:
+            origins = [row.provenance for row in rows]
+            return len({o.author for o in origins}), len(rows), max(o.created for o in origins)
+
+        return dict(sorted(users, key=lambda key: support(users[key])))
+
+    @functools.cached_property
+    def _digests(self) -> dict[int, int]:
+        return {}
+
+    def _revision(self, row: Result) -> Hashable:
+        """What must be equal for two results to have answered the same items."""
+        marks: list[Hashable] = [v for k, v in row.provenance.inputs.items() if k.startswith("dataset:")]
+        for array in (row.outcome.gold, row.outcome.parts, row.outcome.units) if row.outcome else ():
+            if array is not None:
+                if id(array) not in self._digests:
+                    self._digests[id(array)] = xxhash.xxh3_64_intdigest(array.astype(float).tobytes())
+                marks.append(self._digests[id(array)])
+        return row.measure, row.total, *marks
+
+    def _fault(self, cells: Mapping[str, Result]) -> str | None:
+        """Why a model with these results is not ranked."""
+        if not cells:
+            return "its input or plugin has changed since it was scored"
+        unscored = [name for name in self._fixed or () if name not in self.infos]
+        required = [*self.aggregated, *unscored] or list(cells)
+        faulty = [name for name in required if not self.comparable(cells.get(name))]
+        if not faulty:
+            return None
+        row = cells.get(faulty[0])
+        if row is None:
+            return f"it has no result for {', '.join(name for name in faulty if name not in cells)}"
+        if row.status == "ok":
+            return f"it was scored on another revision of {row.dataset}"
+        cause = (row.reason or row.status).rstrip(".")
+        if len(faulty) > 1 and all(name in cells and cells[name].reason == row.reason for name in faulty):
+            return cause
+        return f"{row.dataset}: {cause}"
+
+
+def _as_json(row: Result) -> dict[str, Any]:
+    fields = {
+        "model": dict(row.model),
+        "dataset": row.dataset,
+        "measure": row.measure,
+        "score": row.score,
+        "interval": row.interval and list(row.interval),
+        "score_all": row.score_all,
+        "covered": row.covered,
+        "total": row.total,
+        "status": row.status,
+        "reason": row.reason,
+        "stale": row.stale,
+        **credits(row.provenance),
+    }
+    return fields | {name: value for name, value in row.details.items() if name not in fields}
