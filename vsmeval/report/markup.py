@@ -50,7 +50,7 @@ def markdown(table: Table) -> str:
 
     def shown(cell: Cell) -> str:
         text = _markdown_text(str(cell)).strip()
-        return (f"**{text}**" if cell.bold and text else text) + _markdown_text(cell.mark)
+        return (f"**{text}**" if cell.bold and text else text) + _markdown_text(cell.mark + cell.bracketed)
 
     def line(cells: Iterable[str]) -> str:
         return f"| {' | '.join(cells)} |"
@@ -79,6 +79,7 @@ def latex(table: Table) -> str:
             text = rf"\textbf{{{text}}}"
         if cell.mark:
             text += rf"\textsuperscript{{{_latex_text(cell.mark)}}}"
+        text += _latex_text(cell.bracketed)
         if cell.shade is not None:  # the pale half of the scale, so that black print stays legible
             text = rf"\cellcolor[HTML]{{{colours(cell.shade * 0.55)[0][1:].upper()}}}{text}"
         return text
@@ -114,7 +115,7 @@ def html(table: Table) -> str:
             content += f"<sup>{text(cell.mark)}</sup>"
         if cell.shade is not None:
             style += ";background:{};color:{}".format(*colours(cell.shade))
-        return f'<td style="{style}">{content}</td>'
+        return f'<td style="{style}">{content}{text(cell.bracketed)}</td>'
 
     heads = (
         f'<th scope="col" style="{a}">{text(c)}</th>' for c, a in zip(table.columns, aligns, strict=True)

@@ -49,6 +49,8 @@ class Cell:
     """From 0 (pale) to 1 (dark)."""
     mark: str = attrs.field(default="", kw_only=True)
     """Follows the text, raised where the format can: `*`, or the letter of a note."""
+    aside: str = attrs.field(default="", kw_only=True)
+    """Follows in brackets, neither bold nor aligned: a coverage, say."""
 
     def __str__(self) -> str:
         if self.text is not None:
@@ -60,6 +62,10 @@ class Cell:
         if isinstance(self.value, str):
             return printable(self.value)
         return f"{self.value:z.3f}" if isinstance(self.value, float) else f"{self.value:,}"
+
+    @property
+    def bracketed(self) -> str:
+        return f" ({printable(self.aside)})" if self.aside else ""
 
     @property
     def is_number(self) -> bool:

@@ -22,11 +22,13 @@ class _Column:
     heading: list[str]
     cells: list[Cell]
     texts: list[list[str]]
+    tails: list[str]
+    """What follows each number, to the right of the edge on which the numbers are aligned."""
     numeric: bool
 
     @property
-    def mark_width(self) -> int:
-        return max((cell_len(cell.mark) for cell in self.cells if cell.mark), default=0) * self.numeric
+    def tail_width(self) -> int:
+        return max(map(cell_len, self.tails))
 
     @property
     def body_width(self) -> int:
@@ -34,7 +36,7 @@ class _Column:
 
     @property
     def width(self) -> int:
-        return max([self.body_width, *map(cell_len, self.heading)]) + self.mark_width
+        return max(self.body_width + self.tail_width, *map(cell_len, self.heading))
 
 
 def pieces(tables: Sequence[Table], width: int, rule: str) -> Iterator[Piece]:
@@ -67,8 +69,11 @@ def _wrap(text: str, width: int, indent: str = "") -> list[str]:
 
 def _column(table: Table, j: int, numeric: bool) -> _Column:
     cells = [row[j] for row in table.rows]
-    texts = [[str(cell) if numeric else f"{cell}{cell.mark}"] for cell in cells]
-    return _Column([printable(table.columns[j])], cells, texts, numeric)
+    tails = [printable(cell.mark) + cell.bracketed for cell in cells]
+    texts = [[str(cell) if numeric else f"{cell}{tail}"] for cell, tail in zip(cells, tails, strict=True)]
+    return _Column(
+        [printable(table.columns[j])], cells, texts, tails if numeric else [""] * len(cells), numeric
+    )
 
 
 def _span(columns: Sequence[_Column], gap: int) -> int:
@@ -122,14 +127,14 @@ def _split(columns: list[_Column], keys: int, width: int) -> list[list[_Column]]
 
 
 def _panel(columns: Sequence[_Column], gap: int, rule: str) -> Iterator[Piece]:
-    layout = [(column.width, column.mark_width, column.numeric) for column in columns]
+    layout = [(column.width, column.tail_width, column.numeric) for column in columns]
 
     def line(entries: Sequence[tuple[str, str, str]]) -> Iterator[Piece]:
-        """Each entry is a text, a mark and a style. No line ends in spaces."""
+        """Each entry is a text, its tail and a style. No line ends in spaces."""
         pending = ""
-        for (text, mark, style), (width, mark_width, numeric) in zip(entries, layout, strict=True):
-            padding = " " * (width - mark_width - cell_len(text))
-            shown = padding + text + mark if numeric else text
+        for (text, tail, style), (width, tail_width, numeric) in zip(entries, layout, strict=True):
+            padding = " " * (width - tail_width - cell_len(text))
+            shown = padding + text + tail if numeric else text
             if shown.strip():
                 yield from ((pending, ""), (shown, style)) if style else ((pending + shown, ""),)
                 pending = " " * (width - cell_len(shown) + gap)
@@ -141,7 +146,7 @@ def _panel(columns: Sequence[_Column], gap: int, rule: str) -> Iterator[Piece]:
         yield from line([(c.heading[k] if -k <= len(c.heading) else "", "", "bold") for c in columns])
     yield from ((rule * _span(columns, gap), "dim"), ("\n", ""))
     for i in range(len(columns[0].cells)):
-        yield from line([(c.texts[i][0], c.cells[i].mark, _style(c.cells[i])) for c in columns])
+        yield from line([(c.texts[i][0], c.tails[i], _style(c.cells[i])) for c in columns])
         for k in range(1, max(len(column.texts[i]) for column in columns)):
             yield from line([("".join(column.texts[i][k : k + 1]), "", "") for column in columns])
 
