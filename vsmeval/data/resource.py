@@ -11,8 +11,10 @@ class Resource:
     """Its relative path in the cache and in a mirror."""
     checksum: str
     """As `algorithm:digest`."""
-    urls: tuple[str, ...] = ()
+    urls: tuple[str, ...] = attrs.field(default=(), converter=tuple)
     packaged: str | None = None
     """An installed copy of the same bytes, as `package/path/to/file`."""
     member: str | None = None
     """The file to read, if this is a zip archive of several."""
+    withheld: str | None = None
+    """For a file that may not be passed on, and so is never fetched: how users supply their own."""

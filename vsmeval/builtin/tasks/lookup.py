@@ -1,0 +1,97 @@
+"""From a benchmark's words to a model's vectors, the same way in every task."""
+
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any, Literal
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from vsmeval.space.base import Matrix, Space
+from vsmeval.space.lexicon import CASE_RULE, Needs
+
+Ids = NDArray[np.intp]
+Multiword = Annotated[
+    Literal["whole", "average"],
+    "for a multiword that the model lacks: leave it unknown, or average its parts",
+]
+
+
+def numbered(values: Sequence[Any]) -> tuple[list[Any], Ids]:
+    """The distinct values in order of appearance, and each value's place among them."""
+    places = {value: place for place, value in enumerate(dict.fromkeys(values))}
+    return list(places), np.fromiter(map(places.__getitem__, values), np.intp, len(values))
+
+
+def untagged(words: list[str]) -> list[str]:
+    """The words less a part-of-speech suffix, as in `sun-n` or `sunny-j`, if every one has such a suffix."""
+    tagged = all(len(word) > 2 and word.endswith(("-n", "-v", "-j", "-a", "-r")) for word in words)
+    return [word[:-2] for word in words] if tagged else words
+
+
+def needs(items: Any, *, multiword: str = "whole", **_: object) -> Needs:
+    """The rows for `items.words`."""
+    parts = [part for word in items.words for part in _parts(word)] if multiword == "average" else []
+    return Needs([*items.words, *parts])
+
+
+def facts(zero_vectors: int) -> dict[str, Any]:
+    """What every task says about its look-up."""
+    return {"zero_vectors": zero_vectors, "case_rule": CASE_RULE}
+
+
+def unknown_words(words: Sequence[str], known: NDArray[np.bool_], uses: Ids) -> dict[str, int]:
+    """How often each word that is not known occurs among the ids in `uses`, commonest first."""
+    counts = np.bincount(uses.ravel(), minlength=len(words)) * ~known
+    return {words[i]: int(counts[i]) for i in np.argsort(-counts, kind="stable") if counts[i]}
+
+
+def tidy(matrix: Matrix) -> Matrix:
+    """A computed matrix in the form that metrics take: if sparse, sorted and without stored zeros."""
+    if not isinstance(matrix, np.ndarray):
+        matrix = matrix.tocsr(copy=True)
+        matrix.sum_duplicates()
+        matrix.eliminate_zeros()
+    return matrix
+
+
+@attrs.frozen(eq=False)
+class Found:
+    """The vectors that a model has for some words."""
+
+    matrix: Matrix
+    rows: Ids
+    """Each word's row of `matrix`, or -1."""
+
+    @classmethod
+    def of(cls, words: Sequence[str], space: Space, multiword: str = "whole") -> "Found":
+        ids = space.lexicon.find(words)
+        missing = np.flatnonzero(ids < 0) if multiword == "average" else ()
+        split = {i: space.lexicon.find(_parts(words[i])) for i in missing}
+        split = {i: parts for i, parts in split.items() if len(parts) and parts.min() >= 0}
+        used = np.unique(np.concatenate([ids[ids >= 0], *split.values()]))
+        found = cls(space.rows(used), np.where(ids < 0, -1, np.searchsorted(used, ids)))
+        return (
+            found._with_means(split, (np.searchsorted(used, p) for p in split.values())) if split else found
+        )
+
+    def _with_means(self, words: Iterable[int], parts: Iterable[Ids]) -> "Found":
+        from scipy import sparse
+
+        whole = self.matrix.shape[0]
+        groups = [*np.arange(whole)[:, None], *parts]
+        sizes = np.array([len(group) for group in groups])
+        means = sparse.csr_array(
+            (np.repeat(1 / sizes, sizes), np.concatenate(groups), np.r_[0, sizes.cumsum()])
+        )
+        self.rows[list(words)] = np.arange(whole, len(groups))
+        return Found(tidy(means @ self.matrix), self.rows)
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        filled = (self.matrix != 0).sum(axis=1)
+        return facts(int(np.count_nonzero(filled[np.unique(self.rows[self.rows >= 0])] == 0)))
+
+
+def _parts(word: str) -> list[str]:
+    return word.replace("_", " ").split()

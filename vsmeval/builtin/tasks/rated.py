@@ -1,0 +1,152 @@
+"""Read tables whose rows are some words and a rating."""
+
+import itertools
+import operator
+import re
+from collections.abc import Callable, Sequence
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from vsmeval.data.table import Row, Table, filled, is_number, is_word, label
+from vsmeval.files import Source
+
+_SCORE_NAMES = (
+    re.compile(r"score"),
+    re.compile(r".*(mean|average|avg).*"),
+    re.compile(r"(?!sd|std).*(score|similarity|relatedness|rating|gold|human|simlex).*|sim|rel"),
+)
+"""Of several columns of numbers, the only one to match the first of these that any matches."""
+_WORD_NAME = re.compile(r"(word|w|term|item|lemma|concept|token)[12ab]")
+_MISSING = re.compile(r"na|nan|null|none|nil|inf|infinity|missing|tbd|unknown|value|ref|div0|name|num|\d.*|")
+_TAG = re.compile(r"[A-Z]{1,5}|[nvjar]|noun|verb|adj|adv|\D{0,8}\d+")
+
+
+@attrs.frozen
+class Rated:
+    """A table, with the rows above its data told apart."""
+
+    table: Table
+    header: Row
+    """Empty if there is none."""
+    sample: list[Row]
+    start: int
+    """The first line of data."""
+
+    @classmethod
+    def read(cls, source: Source, separator: str | None = None) -> "Rated":
+        table = Table.read(source, _fits, separator)
+        rows = table.sample()
+        first = next((i for i, (_, row) in enumerate(rows) if _fits(row) and not _is_named(row)), None)
+        if first is None:
+            raise table.error(
+                "no row has two words and a score. If this is not a file of rated pairs, name its task, "
+                "as in analogy:FILE, choice:FILE or categorisation:FILE.",
+                rows[0][0] if rows else None,
+            )
+        # A row just above the data that has only numbers for words is data too.
+        while first and sum(map(is_number, rows[first - 1][1])) > 1 and not _is_named(rows[first - 1][1]):
+            first -= 1
+        sample = [row for _, row in rows[first:]]
+        header = rows[first - 1][1] if first and _is_header(rows[first - 1][1], sample) else []
+        for (line, row), (following, _) in itertools.pairwise([] if header else rows[: first + 1]):
+            if not _is_title(row, table.separator, set_apart=following > line + 1):
+                cause = (
+                    "this is neither two words and a score nor a header. If it is a title, start it with #."
+                )
+                raise table.error(cause, line)
+        return cls(table, header, sample, rows[first][0])
+
+    def columns(self, test: Callable[[str], bool]) -> list[int]:
+        """The columns in which at least half of the cells pass."""
+        cells = itertools.zip_longest(*self.sample, fillvalue="")
+        return [i for i, column in enumerate(cells) if 2 * sum(map(test, column)) >= len(column)]
+
+    def named(self, pattern: re.Pattern[str]) -> list[int]:
+        return [i for i, cell in enumerate(self.header) if pattern.fullmatch(label(cell))]
+
+    def score_column(self) -> int:
+        numeric = self.columns(is_number)
+        for pattern in _SCORE_NAMES:
+            if named := [i for i in self.named(pattern) if i not in self.columns(is_word)]:
+                numeric = named
+                break
+        if len(numeric) > 1 and self._counts_rows(numeric[0]):
+            del numeric[0]
+        if len(numeric) != 1:
+            cause = f"columns {_listed(numeric)} all hold numbers" if numeric else "no column holds numbers"
+            remedy = "Add a header that calls one of them `score`, and quote any decimal commas."
+            raise self.table.error(f"{cause}, so the score is unclear. {remedy}", self.start)
+        return numeric[0]
+
+    def word_columns(self, score: int) -> list[int]:
+        words = self.named(_WORD_NAME)
+        if len(words) != 2:
+            words = [i for i in self.columns(is_word) if i != score]
+        if len(words) > 2 and words[1] < score:
+            words = [i for i in words if i < score]
+        if len(words) > 2:
+            tags = self.columns(lambda cell: bool(_TAG.fullmatch(cell)))
+            words = [i for i in words if i not in tags]
+        if len(words) != 2:
+            cause = "it is unclear which columns hold the words. Add a header that calls them `word1` and `word2`."
+            raise self.table.error(cause, self.start)
+        return words
+
+    def take(self, words: Sequence[int], score: int) -> tuple[list[str], NDArray[np.float64], list[int]]:
+        """The cells of those columns, row after row; the scores; and the lines. No row is passed over."""
+        widths = sorted(max(i for i, cell in enumerate(row) if cell) + 1 for row in self.sample)
+        width = max(len(self.header) or widths[(len(widths) - 1) // 2], score + 1)
+        needed, pick = max(*words, score) + 1, operator.itemgetter(*words)
+        cells: list[str] = []
+        scores, lines = [], []
+        for line, row in itertools.dropwhile(lambda numbered: numbered[0] < self.start, self.table):
+            if len(row) != needed:
+                if any(map(is_number, row[width:])):
+                    cause = "there is a number too many. Quote a decimal comma, or a word with a space in it."
+                    raise self.table.error(cause, line)
+                row += [""] * (needed - len(row))
+            cells += pick(row)
+            scores.append(row[score])
+            lines.append(line)
+        values = self.table.numbers(scores, lines)
+        if "" in cells:
+            raise self.table.error("a word is missing.", lines[cells.index("") // len(words)])
+        return cells, values, lines
+
+    def _counts_rows(self, column: int) -> bool:
+        cells = ["".join(row[column : column + 1]) for row in self.sample]
+        leads = not any(any(row[:column]) for row in self.sample)
+        return leads and all(map(str.isdecimal, cells)) and len(set(cells)) == len(cells)
+
+
+def _fits(row: Row) -> bool:
+    return sum(map(is_word, row)) >= 2 and any(map(is_number, row))
+
+
+def _is_named(row: Row) -> bool:
+    """Whether it is plainly a header, even if some columns have numbers for names."""
+    return sum(bool(re.fullmatch(r"(word|w|phrase)[12]", label(cell))) for cell in row) >= 2
+
+
+def _is_header(row: Row, data: list[Row]) -> bool:
+    """Whether the row names the columns, as opposed to being data whose score is missing or spoilt."""
+    scores = [cell for cell, below in zip(row, data[0], strict=False) if is_number(below)]
+    if _is_named(row) or any(pattern.fullmatch(label(s)) for s in scores for pattern in _SCORE_NAMES):
+        return True
+    words = {cell for below in data for cell in below if cell}
+    is_name = bool(scores) and (scores[-1].lower() == "value" or not _MISSING.fullmatch(label(scores[-1])))
+    return is_name and len(filled(row)) >= 3 and words.isdisjoint(row)
+
+
+def _is_title(row: Row, separator: str, set_apart: bool) -> bool:
+    cells = filled(row)
+    if len(cells) > 1:
+        return set_apart and (separator == " " or len(cells) == 2) and any(c.endswith(":") for c in cells)
+    parts = re.split(r"[\s,;|]+", cells[0])
+    return set_apart or not (len(parts) == 3 and _fits(parts))
+
+
+def _listed(columns: list[int]) -> str:
+    return ", ".join(str(column + 1) for column in columns)

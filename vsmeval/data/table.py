@@ -1,0 +1,131 @@
+"""Rows of a small table, as spreadsheets and editors save them."""
+
+import csv
+import io
+import itertools
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from vsmeval.errors import InputError
+from vsmeval.files import Source
+
+Row = list[str]
+
+MAX_CHARACTERS = 1 << 28
+_SEPARATORS = ("\t", ";", ",", "|", ":", " ")
+_SAMPLE = 200
+_NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+_WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
+
+
+def is_number(cell: str) -> bool:
+    """Whether it is a decimal number, with a point or a comma. `infinity` and `nan` are words."""
+    return bool(_NUMBER.fullmatch(cell))
+
+
+def is_word(cell: str) -> bool:
+    return bool(cell) and not is_number(cell)
+
+
+def filled(row: Row) -> Row:
+    return [cell for cell in row if cell]
+
+
+def label(cell: str) -> str:
+    """A column's name without case, spaces or punctuation: `word1` for `Word 1`."""
+    return re.sub(r"[\W_]+", "", cell.lower())
+
+
+def read_text(source: Source) -> str:
+    """The whole file, with comment lines emptied."""
+    if source.name.lower().endswith(_WORKBOOKS):
+        raise InputError(str(source), "this is a workbook. Save the sheet as CSV (UTF-8).")
+    with source.text() as stream:
+        text = "".join(itertools.islice(iter(lambda: stream.read(1 << 20), ""), (MAX_CHARACTERS >> 20) + 1))
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(str(source), f"a benchmark may hold {MAX_CHARACTERS:,} characters at most.")
+    if "\0" in text:
+        raise source.undecodable(text.count("\n", 0, text.index("\0")) + 1)
+    return re.sub(r"(?m)^#.*", "", text) if "#" in text else text
+
+
+@attrs.frozen(slots=False)
+class Table:
+    """Iterating gives each row that is not empty, with the number of its line. Cells are trimmed."""
+
+    source: Source
+    text: str = attrs.field(repr=False)
+    separator: str
+    """A space stands for any run of spaces and tabs."""
+
+    @classmethod
+    def read(cls, source: Source, fits: Callable[[Row], bool], separator: str | None = None) -> "Table":
+        """The file under the separator that makes its rows look like those that `fits` accepts."""
+        text = read_text(source)
+        if not text or text.isspace():
+            raise InputError(str(source), "the file holds no items.")
+        if separator is None:
+            lines = [line[0] for line in itertools.islice(re.finditer(r".*\S.*", text[: 1 << 20]), _SAMPLE)]
+            counts = [sum(fits(_split(line, s)) for line in lines) for s in _SEPARATORS]
+            # Spaces come last and need a clear lead, or a row that lacks a cell could pass as whole.
+            separator = next(s for s, n in zip(_SEPARATORS, counts, strict=True) if 2 * n >= max(counts))
+        return cls(source, text, separator)
+
+    def __iter__(self) -> Iterator[tuple[int, Row]]:
+        text = self.text.replace("\t", " ") if self.separator == " " else self.text
+        reader = csv.reader(io.StringIO(text), delimiter=self.separator, skipinitialspace=True)
+        line = 1
+        try:
+            for cells in reader:
+                if reader.line_num > line and self._swallows_rows(cells):
+                    raise self.error("a quotation mark is not closed.", line)
+                row = [cell.strip() for cell in cells]
+                if any(row):
+                    yield line, row
+                line = reader.line_num + 1
+        except csv.Error as error:
+            raise self.error(
+                f"a quotation mark is not closed, or a cell is too long ({error}).", line
+            ) from None
+
+    def _swallows_rows(self, cells: Row) -> bool:
+        """Whether a cell of several lines is rows after a stray quotation mark, and not a note."""
+        several = (cell for cell in cells if "\n" in cell)
+        return any(
+            cell.endswith("\n") or cell.partition("\n")[2].count(self.separator) > 1 for cell in several
+        )
+
+    def sample(self) -> list[tuple[int, Row]]:
+        """The first rows: enough to tell the layout by."""
+        return list(itertools.islice(self, _SAMPLE))
+
+    def error(self, cause: str, line: int | None = None) -> InputError:
+        return InputError(str(self.source), cause, line)
+
+    def numbers(self, cells: Sequence[str], lines: Sequence[int]) -> NDArray[np.float64]:
+        """A column of scores. It may use decimal points or decimal commas, but not both."""
+        joined = "\0".join(cells)
+        if "," in joined and "." in joined:
+            line = max(next(n for n, c in zip(lines, cells, strict=True) if mark in c) for mark in ".,")
+            raise self.error("the scores mix decimal points and commas. Use one of them.", line)
+        try:
+            values = np.array(list(map(float, joined.replace(",", ".").replace("−", "-").split("\0"))))
+            if np.isfinite(values).all() and "_" not in joined:
+                return values
+        except ValueError:
+            pass
+        for line, cell in zip(lines, cells, strict=True):
+            if not is_number(cell):
+                raise self.error(
+                    f"the score {cell!r} is not a number." if cell else "there is no score.", line
+                )
+        raise self.error("a score is too large.", lines[int(np.isinf(values).argmax())])
+
+
+def _split(line: str, separator: str) -> Row:
+    line = line[:10_000].replace("\t", " ") if separator == " " else line[:10_000]
+    return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
