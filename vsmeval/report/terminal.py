@@ -50,7 +50,7 @@ def pieces(tables: Sequence[Table], width: int, rule: str) -> Iterator[Piece]:
         if table.rows:
             columns = [_column(table, j, numeric) for j, numeric in enumerate(table.numeric)]
             if table.abbreviate:
-                notes += _abbreviate(columns[table.keys :], width - _span(columns[: table.keys], 1) - 1)
+                notes[:0] = _abbreviate(columns[table.keys :], width - _span(columns[: table.keys], 1) - 1)
             _wrap_prose(columns, width)
             for part, panel in enumerate(_split(columns, table.keys, width)):
                 if part or table.caption:
@@ -83,7 +83,7 @@ def _span(columns: Sequence[_Column], gap: int) -> int:
 def _abbreviate(columns: Sequence[_Column], room: int) -> list[str]:
     """Shorten headings as little as will fit, keeping them distinct. Returns the note that explains them."""
     names = [column.heading[0] for column in columns]
-    for size in range(max(map(len, names), default=0), 3, -1):
+    for size in (max(map(len, names), default=0), 9, 6, 4):
         short: list[str] = []
         for name in names:
             cuts = (name[:size], name[: size - 1] + name[-1], name)

@@ -1,0 +1,63 @@
+"""Results of imaginary models, for the tests of reports."""
+
+import itertools
+import zlib
+
+import numpy as np
+
+from vsmeval.results.measures import scored
+from vsmeval.results.records import DatasetInfo, Outcome, Provenance, Result
+
+WEIGHTS = [
+    "none", "tfidf", "tficf", "okapi", "atc", "ltu", "mi", "posmi", "ttest", "chisquared", "lin98a", "lin98b",
+    "gref94",
+]  # fmt: skip
+METRICS = [
+    "cosine", "correlation", "dice", "jaccard", "jaccard2", "lin", "tanimoto", "euclidean", "cityblock",
+    "chebyshev", "jsd", "skew",
+]  # fmt: skip
+CORE = {"rg65": 65, "mc30": 30, "ws353": 353, "men": 300, "simlex999": 199}
+BASE = {"corpus": "wiki", "embedder": "explicit", "context": "window", "window": 2, "keep_case": False}
+
+
+def noise(name, size):
+    return np.random.default_rng(zlib.crc32(repr(name).encode())).normal(size=size)
+
+
+def info(dataset):
+    if dataset.startswith("analogy"):
+        return DatasetInfo(dataset, "analogy", "accuracy")
+    variant = "rg65" if dataset == "mc30" else None
+    return DatasetInfo(dataset, "similarity", "spearman", True, variant, f"The paper about {dataset}.")
+
+
+def result(model, dataset, skill=1.0, covered=1.0, **provenance):
+    size = CORE.get(dataset, 100)
+    gold = noise(dataset, size)
+    values = skill * gold + noise((dict(model), dataset), size)
+    if info(dataset).measure == "accuracy":
+        values, gold, details = 1.0 * (values < skill), None, {"3cosmul": 0.5, "candidates": 300000}
+    else:
+        details = {"zero_vectors": 0}
+    values[int(covered * size) :] = np.nan
+    return scored(
+        model, dataset, info(dataset), Outcome(values, gold, details=details), Provenance(**provenance)
+    )
+
+
+def without_score(model, dataset, status, reason):
+    return Result(model, dataset, info(dataset), status, reason)
+
+
+def matrix(weights=WEIGHTS, metrics=METRICS, datasets=CORE, **axes):
+    """posmi with correlation is far the best, okapi is worse than chance, and mi has no divergences."""
+    rows = []
+    for weight, metric, *others in itertools.product(weights, metrics, *axes.values()):
+        model = {**BASE, **dict(zip(axes, others, strict=True)), "weight": weight, "metric": metric}
+        skill = {"posmi": 1.0, "okapi": -0.3}.get(weight, 0.5) * (2 if metric == "correlation" else 0.8)
+        for dataset in datasets:
+            if weight == "mi" and metric in ("jsd", "skew"):
+                rows.append(without_score(model, dataset, "undefined", "it needs non-negative vectors"))
+            else:
+                rows.append(result(model, dataset, skill))
+    return rows

@@ -1,0 +1,53 @@
+"""Cells and columns that several tables of results share."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from vsmeval.report.tables import Cell
+from vsmeval.results import selectors
+from vsmeval.results.aggregate import Aggregate
+from vsmeval.results.collection import ResultSet
+from vsmeval.results.records import Result
+
+
+def varying(standings: Sequence[Aggregate]) -> list[str]:
+    """The settings, with label and author, that tell these entries apart."""
+    return selectors.varying_keys([selectors.settings(standing) for standing in standings])
+
+
+def setting_cells(standing: Aggregate, keys: Iterable[str]) -> list[Cell]:
+    found = selectors.settings(standing)
+    return [Cell(found[key], selectors.spelt(found[key])) if key in found else Cell(None, "") for key in keys]
+
+
+def interval_cell(interval: tuple[float, float] | None) -> Cell:
+    return Cell(interval[0], "[{:z.3f}, {:z.3f}]".format(*interval)) if interval else Cell(None, "")
+
+
+def score_cell(results: ResultSet, standing: Aggregate, dataset: str, **style: Any) -> Cell:
+    """A model's score_all on a dataset, or a dash."""
+    row = standing.results.get(dataset)
+    return Cell(row.score_all, **style) if row and results.comparable(row) else Cell(None)
+
+
+def best_scores(results: ResultSet) -> dict[str, float]:
+    rows = [row for row in results if results.comparable(row)]
+    return {row.dataset: row.score_all or 0.0 for row in sorted(rows, key=lambda row: row.score_all or 0.0)}
+
+
+def ranks(standings: Sequence[Aggregate]) -> list[int | None]:
+    """Places from 1. Equal scores share one."""
+    first: dict[float | None, int] = {}
+    return [first.setdefault(s.score_all, i) if s.ranked else None for i, s in enumerate(standings, 1)]
+
+
+def ranked_on(results: ResultSet) -> str:
+    return results.aggregated[0] if len(results.aggregated) == 1 else "aggregate"
+
+
+def all_keys(mappings: Iterable[Mapping[str, Any]]) -> list[str]:
+    return list(dict.fromkeys(key for mapping in mappings for key in mapping))
+
+
+def covered_cell(row: Result | None) -> Cell:
+    return Cell(row.covered, f"{row.covered}/{row.total}") if row and row.total else Cell(None, "")

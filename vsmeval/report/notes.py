@@ -1,0 +1,102 @@
+"""The sentences around a table of results. Each cause is given once, however many cells share it."""
+
+import math
+from collections.abc import Collection, Iterable, Sequence
+
+from vsmeval.results import selectors
+from vsmeval.results.collection import ResultSet
+from vsmeval.results.records import Model, Result
+
+LOW_COVERAGE = 0.5
+_HEADLINE = ("vectors", "corpus", "embedder", "context", "window", "dim", "weight", "metric")
+_MOST_CAUSES = 12
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(names: Iterable[str], limit: int = 8) -> str:
+    unique = list(dict.fromkeys(names))
+    return ", ".join(unique[:limit]) + (f" and {len(unique) - limit:,} more" if len(unique) > limit else "")
+
+
+def sentence(text: str) -> str:
+    text = " ".join(text.split())
+    return text if text.endswith((".", "?", "!")) else text + "."
+
+
+def percent(result: Result) -> str:
+    """Coverage, rounded down: 100% means every item."""
+    return f"{100 * result.covered // max(result.total, 1)}%"
+
+
+def shared_settings(models: Sequence[Model]) -> str:
+    """The main settings that all the models have in common."""
+    first = models[0]
+    keys = [key for key in _HEADLINE if key in first and all(m.get(key) == first[key] for m in models)]
+    return ", ".join(f"{key}={selectors.spelt(first[key])}" for key in keys)
+
+
+def aggregate_note(results: ResultSet) -> list[str]:
+    """Which datasets the aggregate takes, and which it leaves out as repeats."""
+    if len(results.infos) < 2:
+        return []
+    note = f"The aggregate is over {', '.join(results.aggregated)}."
+    taken = {results.infos[name].name for name in results.aggregated}
+    repeats = [n for n, info in results.infos.items() if info.variant_of in taken and info.name not in taken]
+    if repeats:
+        note += f" Variants of those are not counted again: {', '.join(repeats)}."
+    return [note]
+
+
+def warnings(results: ResultSet) -> list[str]:
+    """Low coverage, and why cells have no score."""
+    causes: dict[tuple[str, str], list[Result]] = {}
+    for row in results:
+        if row.stale:
+            causes.setdefault(("stale", "an input or plugin has changed since the run"), []).append(row)
+        elif row.status != "ok":
+            causes.setdefault((row.status, row.reason or "no reason was given"), []).append(row)
+        elif not results.comparable(row):
+            causes.setdefault(("not comparable", "scored on another revision of the data"), []).append(row)
+    ordered = sorted(causes, key=lambda cause: cause[0])  # failures come first, and are never cut off
+    notes = [
+        f"{status.capitalize()}{_scope(results, causes[status, reason])}: {sentence(reason)}"
+        for status, reason in ordered[:_MOST_CAUSES]
+    ]
+    if len(ordered) > _MOST_CAUSES:
+        notes.append(f"{counted(len(ordered) - _MOST_CAUSES, 'more cause')}: see --format csv or json.")
+    return _low_coverage(results) + notes
+
+
+def _low_coverage(results: ResultSet) -> list[str]:
+    rows = [row for row in results if row.covered < LOW_COVERAGE * row.total and not row.stale]
+    if not rows:
+        return []
+    source = "vocabulary" if any("vectors" in row.model for row in rows) else "corpus"
+    return [
+        f"Coverage is under {LOW_COVERAGE:.0%}{_scope(results, rows)}, so those scores mean little: "
+        f"the {source} may be too small, or in another language than the dataset."
+    ]
+
+
+def _scope(results: ResultSet, rows: Sequence[Result]) -> str:
+    """Which models and datasets these rows are, unless they are all."""
+    datasets = dict.fromkeys(row.dataset for row in rows)
+    models = {frozenset(model.items()): model for model in {id(r.model): r.model for r in rows}.values()}
+    everywhere = len(datasets) == len(results.datasets) > 1
+    which = _which(results, models.values()) if len(models) < len(results.models) else ""
+    scope = " on ".join(filter(None, [which, "" if everywhere else listed(datasets, 30)]))
+    return f" ({scope})" if scope else ""
+
+
+def _which(results: ResultSet, models: Collection[Model]) -> str:
+    """The settings that pick out exactly these models, or else their number."""
+    held = {key: dict.fromkeys(model.get(key) for model in models) for key in results.varying}
+    narrow = {k: v for k, v in held.items() if any(model.get(k) not in v for model in results.models)}
+    picked = sum(all(model.get(k) in v for k, v in narrow.items()) for model in results.models)
+    named = {key: values for key, values in narrow.items() if None not in values}
+    if picked > len(models) or not named or math.prod(map(len, named.values())) > 50:
+        return counted(len(models), "model")
+    return " with ".join(f"{key}={'/'.join(map(selectors.spelt, values))}" for key, values in named.items())

@@ -1,0 +1,113 @@
+"""Models in order, with their scores on each dataset."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from vsmeval.report import notes
+from vsmeval.report.cells import (
+    best_scores,
+    covered_cell,
+    interval_cell,
+    ranked_on,
+    ranks,
+    score_cell,
+    setting_cells,
+    varying,
+)
+from vsmeval.report.tables import Cell, Table
+from vsmeval.results import selectors
+from vsmeval.results.aggregate import Aggregate
+from vsmeval.results.collection import ResultSet
+
+TOP = 5
+_FEW = 3
+"""Up to this many models stand side by side, each with both of its scores."""
+_WIDTH = 80
+
+
+def ranking(results: ResultSet, standings: Sequence[Aggregate], title: str) -> list[Table]:
+    """The datasets are columns if they fit, and otherwise the rows of a second table."""
+    keys, datasets = varying(results.aggregates), list(results.infos)
+    columns = ["#", *keys]
+    rows: list[list[Any]] = [
+        [rank, *setting_cells(s, keys)] for rank, s in zip(ranks(standings), standings, strict=True)
+    ]
+    uneven = {name for name in datasets if len(_coverages(standings, name)) > 1}
+    names = sum(1 + max(len(key), *(len(str(row[j])) for row in rows)) for j, key in enumerate(keys, 1))
+    if len(results.aggregates) > _FEW and 10 + names + 7 * len(datasets) + 7 * len(uneven) <= _WIDTH + 5:
+        return [_with_datasets(results, standings, Table(columns, rows, f"{title}: score_all"), uneven)]
+    columns += ["score_all", "score", "95% interval"]
+    for row, s in zip(rows, standings, strict=True):
+        row += [Cell(s.score_all, bold=row[0] == 1), s.score, interval_cell(s.interval)]
+        if len(results.aggregated) == 1:
+            row.append(covered_cell(s.results.get(results.aggregated[0])))
+    columns += ["covered"] * (len(results.aggregated) == 1)
+    table = Table(columns, rows, f"{title}: {ranked_on(results)}", keys=1 + len(keys))
+    return [table, _by_dataset(results, standings, keys)] if len(datasets) > 1 else [table]
+
+
+def _coverages(standings: Iterable[Aggregate], dataset: str) -> set[str]:
+    rows = (standing.results.get(dataset) for standing in standings)
+    return {notes.percent(row) for row in rows if row and row.status == "ok"}
+
+
+def _with_datasets(
+    results: ResultSet, standings: Sequence[Aggregate], names: Table, uneven: set[str]
+) -> Table:
+    datasets, best = list(results.infos), best_scores(results)
+    pooled = len(results.aggregated) > 1
+    rows: list[list[Any]] = []
+    for named, standing in zip(names.rows, standings, strict=True):
+        rows.append([*named, *[Cell(standing.score_all, bold=named[0].value == 1)] * pooled])
+        for name in datasets:
+            row = standing.results.get(name)
+            aside = notes.percent(row) if row and name in uneven else ""
+            bold = row is not None and row.score_all == best[name]
+            rows[-1].append(score_cell(results, standing, name, bold=bold, aside=aside))
+    even = ["" if name in uneven else "".join(_coverages(standings, name)) for name in datasets]
+    if any(even):
+        rows.insert(0, ["", "(covered)", *[""] * (len(names.columns) - 2 + pooled), *even])
+    key = ["Coverage is in brackets."] if uneven else []
+    columns = [*names.columns, *["aggregate"] * pooled, *datasets]
+    return Table(columns, rows, names.caption, key, keys=len(names.columns), abbreviate=True)
+
+
+def _headings(standings: Sequence[Aggregate], keys: Sequence[str]) -> list[str]:
+    """A name for each model, or if those would be too long, its row in the table above."""
+
+    def name(standing: Aggregate) -> str:
+        own = [(key, standing.model[key]) for key in keys if key in standing.model]
+        return " ".join(v if isinstance(v, str) else f"{k}={selectors.spelt(v)}" for k, v in own)
+
+    names = [standing.label or name(standing) for standing in standings]
+    if all(0 < len(name) <= 66 // len(names) for name in names) and len(set(names)) == len(names):
+        return names
+    return [f"row {number}" for number in range(1, len(names) + 1)]
+
+
+def _by_dataset(results: ResultSet, standings: Sequence[Aggregate], keys: Sequence[str]) -> Table:
+    shown, best = standings[:TOP], best_scores(results)
+    coverages = {name: _coverages(shown, name) for name in results.infos}
+    both = len(shown) <= _FEW and any(found - {"100%"} for found in coverages.values())
+    even = not both and all(len(found) <= 1 for found in coverages.values())
+
+    def cell(standing: Aggregate, dataset: str) -> Cell:
+        row = standing.results.get(dataset)
+        if row is None or not results.comparable(row):
+            return Cell(None)
+        aside = "" if even else notes.percent(row)
+        if both and row.covered < row.total:
+            aside = f"{row.score:z.3f} on {aside}"
+        top = row.score_all == best[dataset]
+        return Cell(row.score_all, bold=top, mark="*" * top, aside=aside)
+
+    rows = [
+        [name, *(cell(s, name) for s in shown), *["".join(found)] * even] for name, found in coverages.items()
+    ]
+    key = "* The best."
+    if not even:
+        key += " In brackets: " + (
+            "the score on the items covered, and their share." if both else "coverage."
+        )
+    caption = "By dataset: score_all" + (f" of the first {TOP}" if len(standings) > TOP else "")
+    return Table(["dataset", *_headings(shown, keys), *["covered"] * even], rows, caption, [key])
