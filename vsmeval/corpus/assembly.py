@@ -1,0 +1,91 @@
+"""The second pass over a corpus: put the segments in order, under the numbers of one vocabulary."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vsmeval.corpus import storage
+from vsmeval.corpus.model import DOCUMENT_END
+from vsmeval.corpus.spool import Desk, Segment
+from vsmeval.corpus.storage import COUNTS, HEADS
+from vsmeval.corpus.tokenizing import Tokenizing
+from vsmeval.corpus.vocabulary import rank
+from vsmeval.errors import InputError
+from vsmeval.runtime import Runtime
+
+_WORD_LAYERS = ("form", "lemma", "context")
+
+
+def assemble(
+    folder: Path, name: str, segments: Sequence[Segment], tokenizing: Tokenizing, runtime: Runtime
+) -> None:
+    """Write the corpus to `folder`, as `storage` lays it out."""
+    marked = _with_marks(segments)
+    if not marked:
+        raise InputError(name, "the corpus is empty: it holds no words.")
+    desks = list({segment.desk for segment, _ in marked if segment.desk})
+    columns = _shared_columns(name, [segment for segment, _ in marked], desks, runtime)
+    if COUNTS in columns:
+        marked = [(segment, 0) for segment, _ in marked]
+    sentences = documents = 0
+    with runtime.progress(f"Indexing {name}", len(columns) * len(marked)) as advance:
+        for column in columns:
+            renumberings = {}
+            if column not in (HEADS, COUNTS):
+                normalise = tokenizing.normalise if column in _WORD_LAYERS else str
+                vocabulary = rank([desk.tables.pop(column) for desk in desks], normalise, runtime)
+                storage.save_labels(folder, column, vocabulary.lines, vocabulary.frequencies)
+                renumberings = dict(zip(desks, vocabulary.renumberings, strict=True))
+            target = storage.column(folder, column)
+
+            def final(item: tuple[Segment, int], column=column, target=target, new=renumberings) -> NDArray:  # type: ignore[no-untyped-def]
+                segment, mark = item
+                assert segment.desk
+                values = np.zeros(segment.size + bool(mark), target.dtype)
+                with segment.desk.path.open("rb") as spooled:
+                    spooled.seek(segment.offsets[column])
+                    spooled.readinto(values[: segment.size].data)
+                if not new:
+                    return values
+                values[segment.size :] = mark
+                return new[segment.desk].take(values)
+
+            with target.path.open("wb") as file:
+                for values in runtime.map(final, marked):
+                    file.write(values.data)
+                    if column == "form":
+                        marks = values[values < 0]
+                        sentences += len(marks)
+                        documents += int(np.count_nonzero(marks == DOCUMENT_END))
+                    advance()
+    storage.save_summary(folder, columns, sentences, documents)
+
+
+def _with_marks(segments: Sequence[Segment]) -> list[tuple[Segment, int]]:
+    """The segments that hold tokens, each with the strongest of the marks between it and the next."""
+    marked, mark = [], DOCUMENT_END
+    for segment in reversed(segments):
+        mark = min(mark, segment.closing)
+        if segment.size:
+            marked.append((segment, mark))
+            mark = 0
+        mark = min(mark, segment.opening)
+    return marked[::-1]
+
+
+def _shared_columns(
+    name: str, segments: Sequence[Segment], desks: Sequence[Desk], runtime: Runtime
+) -> list[str]:
+    layouts = {frozenset(segment.offsets) for segment in segments}
+    filled = frozenset.union(*layouts) & {column for desk in desks for column in desk.filled}
+    shared = filled.intersection(*layouts)
+    if COUNTS in filled and len(layouts) > 1:
+        raise InputError(
+            name, "ready counts cannot share a corpus with files of another kind. Give them apart."
+        )
+    if filled != shared:
+        lost = ", ".join(sorted(filled - shared))
+        runtime.warn(f"Only a part of corpus {name!r} has these layers, so they are left out: {lost}.")
+    return sorted(shared)

@@ -1,0 +1,95 @@
+"""A text file as blocks of UTF-8 that can be worked on apart."""
+
+import codecs
+from collections.abc import Callable, Iterator
+
+from vsmeval.errors import InputError
+from vsmeval.files import Source
+
+BLOCK = 1 << 19
+"""Bytes. With its tokens' places, a block stays in a core's own cache."""
+LONGEST = 1 << 24
+"""The most bytes that one token, one line of a file in columns or one parsed sentence may take."""
+HEAD = 1 << 12
+
+_NOT_TEXT = {
+    b"%PDF-": "a PDF file",
+    b"PK\x03\x04": "a Word file or a zip archive under another name",
+    b"\xd0\xcf\x11\xe0": "a Word or Excel file",
+    b"{\\rtf": "an RTF file",
+}
+
+
+def utf8(source: Source, size: int) -> Iterator[bytes]:
+    """The text, in pieces of about `size` bytes. If the file claims to be UTF-8 already, it is not checked."""
+    if source.is_utf8 and source.errors == "strict":
+        with source.binary() as stream:
+            piece = stream.read(max(size, HEAD))
+            _refuse_binary(source, piece[:HEAD])
+            piece = piece.removeprefix(codecs.BOM_UTF8)
+            while piece:
+                yield piece
+                piece = stream.read(size)
+    else:
+        with source.text(newline="") as text:
+            piece = text.read(max(size, HEAD)).removeprefix("\ufeff").encode(errors="replace")
+            _refuse_binary(source, piece[:HEAD])
+            while piece:
+                yield piece
+                piece = text.read(size).encode(errors="replace")
+
+
+def head(source: Source) -> str:
+    """The start of the text, to tell its format by. A file that is not text is refused."""
+    return next(utf8(source, HEAD), b"").decode(errors="ignore")
+
+
+def _refuse_binary(source: Source, start: bytes) -> None:
+    for magic, what in _NOT_TEXT.items():
+        if start.startswith(magic):
+            raise InputError(str(source), f"this is {what}, not text. Save it as plain text.")
+    if start[257:262] == b"ustar" and b"\0" in start:
+        raise InputError(str(source), "this is a tar archive. Unpack it, and give the folder.")
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise InputError(str(source), "this is not UTF-8 text. It starts like UTF-16: try --encoding utf-16.")
+    if b"\0" in start:
+        cause = "this is a binary file, not text. If it is text, name its encoding with --encoding."
+        raise InputError(str(source), cause)
+
+
+def with_line_feeds(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    """The same text, with a line feed for each CRLF or CR."""
+    after_return = False
+    for piece in pieces:
+        if after_return:
+            piece = piece.removeprefix(b"\n")
+        after_return = piece.endswith(b"\r")
+        yield piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in piece else piece
+
+
+def recut(
+    source: Source | str, pieces: Iterator[bytes], last_cut: Callable[[bytes], int], unit: str
+) -> Iterator[bytes]:
+    """The same text, cut only where `last_cut` allows, which is at the end of a `unit`."""
+    held = next(pieces, b"")
+    for piece in pieces:
+        cut = last_cut(held)
+        if cut:
+            yield held[:cut]
+        elif len(held) > LONGEST:
+            raise InputError(
+                str(source), f"a {unit} runs on for over {LONGEST >> 20} MB, which is the limit."
+            )
+        held = held[cut:] + piece
+    yield held
+
+
+def explain_undecodable(source: Source) -> InputError:
+    """The error, with its line, for a file in which a block was not UTF-8."""
+    try:
+        with source.text() as text:
+            while text.read(BLOCK):
+                pass
+    except InputError as error:
+        return error
+    return source.undecodable(None)

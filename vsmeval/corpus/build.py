@@ -1,0 +1,95 @@
+"""Make a Corpus from files or from lists of tokens, or find it in the cache."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from vsmeval.corpus import storage
+from vsmeval.corpus.model import Corpus
+from vsmeval.corpus.tokenizing import Tokenizing
+from vsmeval.errors import InputError, UsageError
+from vsmeval.files import COMPRESSED, Source
+from vsmeval.runtime import Runtime
+from vsmeval.store import volatile_key
+
+if TYPE_CHECKING:
+    from vsmeval.corpus.writer import CorpusWriter
+
+Part = tuple[Source, Callable[[Source, "CorpusWriter"], None]]
+
+_BATCH = 1 << 22
+"""Small files are read in runs of about this many bytes."""
+_USUAL_COMPRESSION = 4
+
+
+def read_corpus(
+    name: str, key: str, parts: Sequence[Part], tokenizing: Tokenizing, runtime: Runtime
+) -> Corpus:
+    """Each file through its reader's function, in order. `key` must cover all that the result depends on."""
+
+    def build(folder: Path) -> None:
+        from vsmeval.corpus.reading import Batch, write_corpus
+
+        batches = [Batch(functools.partial(_read, run), size) for run, size in _runs(parts)]
+        write_corpus(folder, name, batches, tokenizing, runtime)
+
+    return storage.load(runtime.store.folder("tokens", key, build), key, name, tokenizing.language)
+
+
+def _read(parts: Sequence[Part], out: CorpusWriter) -> None:
+    for source, read in parts:
+        for member in source.members():
+            read(member, out)
+            out.end_document()
+
+
+def _runs(parts: Sequence[Part]) -> Iterator[tuple[list[Part], float]]:
+    run, total = [], 0.0
+    for part in parts:
+        source = part[0]
+        try:
+            size = 0 if source.member else source.path.stat().st_size
+        except OSError:  # its reader will say why
+            size = 0
+        run.append(part)
+        total += size * (_USUAL_COMPRESSION if source.path.suffix.lower() in COMPRESSED else 1)
+        if total >= _BATCH:
+            yield run, total
+            run, total = [], 0.0
+    if run:
+        yield run, total
+
+
+def corpus_from_sentences(
+    sentences: Iterable[Sequence[str]], tokenizing: Tokenizing, runtime: Runtime, name: str = "sentences"
+) -> Corpus:
+    """One document, of tokens as they are given but for case. An empty sentence starts a new document."""
+    from vsmeval.corpus.reading import Batch, write_corpus
+
+    if isinstance(sentences, Iterator):
+        raise UsageError(
+            "The corpus must be readable twice, and a generator or an iterator is not. "
+            "Give a list, or an object whose __iter__ starts afresh."
+        )
+
+    def write(out: CorpusWriter) -> None:
+        for number, sentence in enumerate(sentences, 1):
+            try:
+                words = [word for word in map(str.strip, sentence) if word]
+                if isinstance(sentence, str) or "\n" in "".join(words):
+                    raise TypeError
+            except TypeError:
+                cause = (
+                    f"sentence {number} is not a list of words: {sentence!r:.60}. Split each into strings."
+                )
+                raise InputError(name, cause) from None
+            out.sentence(words) if words else out.end_document()
+
+    key = volatile_key()
+    folder = runtime.store.folder(
+        "tokens", key, lambda folder: write_corpus(folder, name, [Batch(write, 0)], tokenizing, runtime)
+    )
+    return storage.load(folder, key, name, tokenizing.language)

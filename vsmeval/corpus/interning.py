@@ -1,0 +1,167 @@
+"""Give each distinct string of bytes a number, without making a Python object of it."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vsmeval.corpus.spans import PADDING, Spans
+from vsmeval.jit import kernel
+
+Bytes = NDArray[np.uint8]
+Places = NDArray[np.int64]
+Words = NDArray[np.uint64]
+
+_LOW_BYTES = np.array([(1 << 8 * min(n, 8)) - 1 for n in range(16)], np.uint64)
+_HIGH_BYTES = np.array([(1 << 8 * max(n - 8, 0)) - 1 for n in range(16)], np.uint64)
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+_MIX_AGAIN = np.uint64(0xD6E8FEB86659FD93)
+_LONG = np.uint64(0xFF << 56)
+_BATCH = 1 << 18
+
+
+def machine_words(data: Bytes) -> Words:
+    """Item i is the eight bytes from byte i on."""
+    return np.ndarray((len(data) - 7,), "<u8", data, strides=(1,))
+
+
+class Table:
+    """Strings, numbered as they were first seen, and how often each was."""
+
+    def __init__(self) -> None:
+        self._size = 0
+        self._slots = np.zeros(0, np.int32)
+        self._entries = np.zeros((0, 3), np.uint64)
+        self._offsets = np.zeros(1, np.int64)
+        self._text = np.zeros(PADDING, np.uint8)
+
+    @property
+    def strings(self) -> Spans:
+        return Spans(self._text, self._offsets[: self._size], self._offsets[1 : self._size + 1] - 1)
+
+    @property
+    def lines(self) -> bytes:
+        """The strings, with a line feed after each."""
+        return self._text[: self._offsets[self._size]].tobytes()
+
+    @property
+    def counts(self) -> NDArray[np.int64]:
+        return self._entries.view(np.int64)[: self._size, 2]
+
+    def add(self, spans: Spans) -> NDArray[np.int32]:
+        """The number of each string. A span with a negative end is a mark, and that end is its number."""
+        ids = np.empty(len(spans), np.int32)
+        for start in range(0, len(spans), _BATCH):
+            rows = slice(start, start + _BATCH)
+            batch = spans[rows]
+            self._make_room(len(batch), int(np.maximum(batch.lengths, 0).sum()))
+            self._size = _intern(
+                *(batch.data, machine_words(batch.data), batch.starts, batch.ends, ids[rows]),
+                *(self._slots, self._entries, self._offsets, self._text, self._size),
+            )
+        return ids
+
+    def _make_room(self, strings: int, size: int) -> None:
+        """For the worst case, in which all the strings are new. Memory that is never touched is not held."""
+        used = int(self._offsets[self._size])
+        self._text = _grown(self._text, used, used + size + strings + PADDING)
+        self._entries = _grown(self._entries, self._size, self._size + strings)
+        self._offsets = _grown(self._offsets, self._size + 1, self._size + strings + 1)
+        if len(self._slots) < (needed := 2 * self._size + strings + 1):
+            self._slots = np.zeros(2 << needed.bit_length(), np.int32)
+            _rehash(self._slots, self._entries, self._size)
+
+
+def _grown(array: NDArray, used: int, needed: int) -> NDArray:
+    if needed <= len(array):
+        return array
+    larger = np.zeros((2 * needed, *array.shape[1:]), array.dtype)
+    larger[:used] = array[:used]
+    return larger
+
+
+@kernel(inline="always")
+def _hash(low: np.uint64, high: np.uint64) -> np.uint64:
+    mixed = low * _MIX + high * _MIX_AGAIN
+    mixed = (mixed ^ (mixed >> np.uint64(32))) * _MIX
+    return mixed ^ (mixed >> np.uint64(32))
+
+
+@kernel
+def _intern(
+    data: Bytes,
+    words: Words,
+    starts: Places,
+    ends: Places,
+    ids: NDArray[np.int32],
+    slots: NDArray[np.int32],
+    entries: Words,
+    offsets: Places,
+    text: Bytes,
+    size: int,
+) -> int:
+    """Open addressing; a slot holds a number plus one. An entry is a key of two machine words, and a count.
+
+    The key of a string of up to 15 bytes is those bytes and its length, so most look-ups compare no text.
+    """
+    mask = np.uint64(len(slots) - 1)
+    for row in range(len(starts)):
+        start, end = starts[row], ends[row]
+        if end < 0:
+            ids[row] = end
+            continue
+        length = end - start
+        low = words[np.uintp(start)]
+        if length < 16:
+            low &= _LOW_BYTES[np.uintp(length)]
+            high = words[np.uintp(start + 8)] & _HIGH_BYTES[np.uintp(length)] | np.uint64(length << 56)
+        else:
+            high = np.uint64(length)
+            for i in range(start + 8, end - 8, 8):
+                high = _hash(high, words[np.uintp(i)])
+            high = _hash(high, words[np.uintp(end - 8)]) | _LONG
+        slot = _hash(low, high) & mask
+        while True:
+            if slots[slot] == 0:
+                slots[slot] = size + 1
+                entries[size, 0], entries[size, 1] = low, high
+                at = offsets[size]
+                for i in range(length):
+                    text[np.uintp(at + i)] = data[np.uintp(start + i)]
+                text[at + length] = 10
+                size += 1
+                offsets[size] = at + length + 1
+            number = np.uintp(slots[slot] - 1)
+            if entries[number, 0] == low and entries[number, 1] == high:
+                if length < 16:
+                    break
+                at = offsets[number]
+                if offsets[number + np.uintp(1)] - at - 1 == length:
+                    difference = 0
+                    for i in range(8, length):
+                        difference |= text[np.uintp(at + i)] ^ data[np.uintp(start + i)]
+                    if difference == 0:
+                        break
+            slot = (slot + np.uint64(1)) & mask
+        entries[number, 2] += np.uint64(1)
+        ids[row] = number
+    return size
+
+
+@kernel
+def _rehash(slots: NDArray[np.int32], entries: Words, size: int) -> None:
+    mask = np.uint64(len(slots) - 1)
+    for number in range(size):
+        slot = _hash(entries[number, 0], entries[number, 1]) & mask
+        while slots[slot]:
+            slot = (slot + np.uint64(1)) & mask
+        slots[slot] = number + 1
+
+
+@kernel
+def join(data: Bytes, starts: Places, ends: Places, lines: Bytes) -> None:
+    at = 0
+    for row in range(len(starts)):
+        for i in range(starts[row], ends[row]):
+            lines[np.uintp(at)] = data[np.uintp(i)]
+            at += 1
+        lines[at] = 10
+        at += 1

@@ -1,0 +1,46 @@
+"""The files that a corpus's name on the command line stands for."""
+
+# ruff: noqa: PTH  (a folder may hold a million files, and pathlib is several times slower)
+
+import glob
+import os
+from pathlib import Path
+
+from vsmeval.errors import InputError
+from vsmeval.files import is_hidden
+
+
+def expand(spec: str | Path) -> list[Path]:
+    """A file, the files under a folder, or what a glob matches, in order of name and less hidden files."""
+    path = Path(spec).expanduser()
+    if os.path.exists(path):
+        matches = [str(path)]
+    else:
+        matches = glob.glob(str(path), recursive=True)
+    if not matches or not str(spec):
+        is_glob = any(character in str(spec) for character in "*?[")
+        raise InputError(
+            spec, "no file matches this pattern." if is_glob else "there is no such file or folder."
+        )
+    files = sorted({file for match in matches for file in _files(match, ())}, key=lambda f: f.split(os.sep))
+    if not files:
+        raise InputError(spec, "the corpus is empty: the folder holds no files.")
+    return [Path(file) for file in files]
+
+
+def _files(path: str, above: tuple[str, ...]) -> list[str]:
+    """Links are followed, except back to a folder in `above`."""
+    if os.path.isfile(path):
+        return [path]
+    real = os.path.realpath(path)
+    if real in above:
+        return []
+    try:
+        names = [name for name in os.listdir(path) if not is_hidden(Path(name))]
+    except NotADirectoryError:
+        raise InputError(
+            path, "a corpus is read more than once, so it cannot be a pipe. Save it to a file."
+        ) from None
+    except OSError as error:
+        raise InputError(path, f"cannot be read ({error.strerror}).") from error
+    return [file for name in names for file in _files(os.path.join(path, name), (*above, real))]

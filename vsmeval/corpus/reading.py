@@ -1,0 +1,84 @@
+"""Run readers over a corpus's files. Files are read side by side, and their blocks share one pool of threads."""
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+
+import attrs
+
+from vsmeval.corpus.assembly import assemble
+from vsmeval.corpus.spool import Desk, Segment, Spool
+from vsmeval.corpus.tokenizing import Tokenizing
+from vsmeval.corpus.writer import CorpusWriter
+from vsmeval.runtime import Advance, Runtime
+
+
+@attrs.frozen
+class Batch:
+    """What one thread reads in one go."""
+
+    write: Callable[[CorpusWriter], None]
+    size: float
+    """A guess at its text's bytes, for the progress bar."""
+
+
+class _Abandoned(BaseException):
+    """An earlier batch has failed."""
+
+
+def write_corpus(
+    folder: Path, name: str, batches: Sequence[Batch], tokenizing: Tokenizing, runtime: Runtime
+) -> None:
+    total = sum(batch.size for batch in batches) or None
+    with (
+        Spool(folder) as spool,
+        runtime.progress(f"Reading {name}", total) as advance,
+        ThreadPoolExecutor(runtime.jobs) as pool,
+    ):
+        reading = _Reading(batches, tokenizing.tokenizer, spool, pool, advance, runtime.jobs)
+        segments = [s for batch in runtime.map(reading.read, list(range(len(batches)))) for s in batch]
+    assemble(folder, name, segments, tokenizing, runtime)
+    for desk in spool.desks:
+        desk.path.unlink()
+
+
+@attrs.define
+class _Reading:
+    batches: Sequence[Batch]
+    tokenizer: str
+    spool: Spool
+    pool: ThreadPoolExecutor
+    advance: Advance
+    jobs: int
+    room: threading.Semaphore = attrs.Factory(
+        lambda self: threading.Semaphore(3 * self.jobs), takes_self=True
+    )
+    """Bounds the blocks that wait for a thread."""
+    failed: list[int] = attrs.Factory(list)
+
+    def read(self, index: int) -> list[Segment]:
+        left = self.batches[index].size
+
+        def submit(work: Callable[[Desk], Segment], size: int) -> Future[Segment]:
+            nonlocal left
+            if any(other < index for other in self.failed):
+                raise _Abandoned
+            self.advance(min(size, left))
+            left -= min(size, left)
+            self.room.acquire()
+            future = self.pool.submit(lambda: work(self.spool.desk()))
+            future.add_done_callback(lambda _: self.room.release())
+            if self.jobs == 1:
+                future.result()
+            return future
+
+        out = CorpusWriter(self.tokenizer, submit)
+        try:
+            self.batches[index].write(out)
+            segments = out.finish()
+        except Exception:
+            self.failed.append(index)
+            raise
+        self.advance(left)
+        return segments

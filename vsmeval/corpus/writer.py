@@ -1,0 +1,192 @@
+"""What a reader is given to put a file's content into."""
+
+import re
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from functools import partial
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from vsmeval.corpus import blocks
+from vsmeval.corpus.model import DOCUMENT_END, SENTENCE_END
+from vsmeval.corpus.scanning import DOCUMENT_BREAK, NotUtf8, Scanner
+from vsmeval.corpus.spans import Malformed, ReadyCounts, Spans, Tokens
+from vsmeval.corpus.spool import Desk, Segment
+from vsmeval.errors import InputError
+from vsmeval.files import Source
+
+Parse = Callable[[Spans], Tokens | ReadyCounts]
+Submit = Callable[[Callable[[Desk], Segment], int], Future[Segment]]
+
+_TAIL = 1 << 14
+
+
+class CorpusWriter:
+    """Takes text, sentences or counts, in order. A file's end ends its document.
+
+    `text`, `sentence` and `count` take Python values. `text_file` and `columns` read a whole file, on all cores.
+    """
+
+    def __init__(self, tokenizer: str, submit: Submit) -> None:
+        """`submit(work, size)` runs `work`, which stands for `size` bytes of input, on some thread's desk."""
+        self._tokenizer, self._submit = tokenizer, submit
+        self._segments: list[Segment] = []
+        self._pending: deque[Future[Segment] | Segment] = deque()
+        # Small things are gathered into blocks of one kind: a Scanner, "counts", or the names of some layers.
+        self._kind: Any = None
+        self._gathered: list[Any] = []
+        self._size = 0
+
+    def text(self, text: str, *, wrapped: bool = False) -> None:
+        """Raw text, to be tokenised. It ends a sentence, but no blank line in it ends the document.
+
+        If it is `wrapped`, only a blank line ends a paragraph.
+        """
+        scanner = Scanner(self._tokenizer, 0 if wrapped else SENTENCE_END, SENTENCE_END)
+        encoded = text.encode(errors="replace") + b"\n\n\n"
+        if len(encoded) <= blocks.BLOCK:
+            self._gather(scanner, encoded, len(encoded))
+        else:
+            pieces = (encoded[at : at + blocks.BLOCK] for at in range(0, len(encoded), blocks.BLOCK))
+            for block in blocks.recut("A text", pieces, scanner.last_cut, "word"):
+                self._send(partial(_scan, scanner, block, None), len(block))
+
+    def sentence(
+        self,
+        words: Sequence[str],
+        *,
+        lemma: Sequence[str] | None = None,
+        pos: Sequence[str] | None = None,
+        ccg: Sequence[str] | None = None,
+        relation: Sequence[str] | None = None,
+        heads: Sequence[int] | None = None,
+    ) -> None:
+        """Tokens, with a value of each given layer for each. `heads` count from 1, and 0 is the root."""
+        given = {"form": words, "lemma": lemma, "pos": pos, "ccg": ccg, "relation": relation, "heads": heads}
+        layers = {name: tuple(values) for name, values in given.items() if values is not None}
+        if isinstance(words, str) or any(len(values) != len(words) for values in layers.values()):
+            raise ValueError("a sentence is a list of words, and each layer has one value for each word")
+        self._gather(tuple(layers), tuple(layers.values()), 8 * len(words) + 8)
+
+    def count(self, word: str, context: str, count: float = 1) -> None:
+        """How often a word was seen with a context. Repeats add up. A corpus of counts holds nothing else."""
+        self._gather("counts", (word, context, count), 32)
+
+    def end_document(self) -> None:
+        if not self._gathered:
+            self._pending.append(Segment(DOCUMENT_END))
+        elif self._kind != "counts":
+            self._gathered.append(DOCUMENT_BREAK)
+
+    def text_file(self, source: Source, *, wrapped: bool = False) -> None:
+        """A file of raw text, in which a blank line ends a document."""
+        scanner = Scanner(self._tokenizer, 0 if wrapped else SENTENCE_END)
+        for block in blocks.recut(source, blocks.utf8(source, blocks.BLOCK), scanner.last_cut, "word"):
+            if len(block) < blocks.BLOCK // 8:
+                _check_utf8(source, block)
+                self._gather(scanner, block, len(block))
+            else:
+                self._send(partial(_scan, scanner, block, source), len(block))
+        self.end_document()
+
+    def columns(self, source: Source, parse: Parse, *, sentence_end: bytes | None = None) -> None:
+        """A file of lines. `parse(lines)` is called on any thread, with a block of them at a time.
+
+        A block ends after a line that matches the regular expression `sentence_end`, or else after any line.
+        """
+        pieces = blocks.with_line_feeds(blocks.utf8(source, blocks.BLOCK))
+        if sentence_end is None:
+            cut = blocks.recut(source, pieces, lambda block: block.rfind(b"\n") + 1, "line")
+        else:
+            pattern = re.compile(rb"\n[ \t]*(?:%s)[ \t]*\n" % sentence_end)
+            cut = blocks.recut(source, pieces, partial(_after_late_match, pattern), "sentence")
+        line = 1
+        for block in cut:
+            self._send(partial(_parse, parse, block, source, line), len(block))
+            line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+        self.end_document()
+
+    def finish(self) -> list[Segment]:
+        """For the core: all that was written."""
+        self._flush()
+        self._collect(wait=True)
+        return self._segments
+
+    def _gather(self, kind: Any, item: Any, size: int) -> None:
+        if kind != self._kind or self._size >= blocks.BLOCK:
+            self._flush()
+        self._kind = kind
+        self._gathered.append(item)
+        self._size += size
+
+    def _flush(self) -> None:
+        if self._gathered:
+            work = partial(_convert, self._kind, self._gathered)
+            size, self._gathered, self._size = self._size, [], 0
+            self._send(work, size)
+
+    def _send(self, work: Callable[[Desk], Segment], size: int) -> None:
+        self._flush()
+        self._pending.append(self._submit(work, size))
+        self._collect(wait=False)
+
+    def _collect(self, wait: bool) -> None:
+        """In order, so that the fault which is reported is the file's first."""
+        while self._pending and (wait or isinstance(self._pending[0], Segment) or self._pending[0].done()):
+            item = self._pending.popleft()
+            self._segments.append(item if isinstance(item, Segment) else item.result())
+
+
+def _after_late_match(pattern: re.Pattern[bytes], block: bytes) -> int:
+    match = pattern.search(block, max(len(block) - _TAIL, 0)) or pattern.search(block)
+    return match.end() if match else 0
+
+
+def _check_utf8(source: Source, block: bytes) -> None:
+    try:
+        block.decode()
+    except UnicodeError:
+        raise blocks.explain_undecodable(source) from None
+
+
+def _scan(scanner: Scanner, block: bytes, source: Source | None, desk: Desk) -> Segment:
+    try:
+        return desk.text(scanner.scan(block, gathered=source is None))
+    except NotUtf8:
+        assert source
+        raise blocks.explain_undecodable(source) from None
+
+
+def _parse(parse: Parse, block: bytes, source: Source, line: int, desk: Desk) -> Segment:
+    _check_utf8(source, block)
+    try:
+        parsed = parse(Spans.lines(block if block.endswith(b"\n") else block + b"\n"))
+        return desk.tokens(parsed) if isinstance(parsed, Tokens) else desk.counts(parsed)
+    except Malformed as fault:
+        raise InputError(str(source), fault.cause, line + block.count(b"\n", 0, fault.offset)) from None
+
+
+def _convert(kind: Any, items: list[Any], desk: Desk) -> Segment:
+    if isinstance(kind, Scanner):
+        return _scan(kind, b"".join(items), None, desk)
+    try:
+        if kind == "counts":
+            words, contexts, counts = zip(*items, strict=True)
+            return desk.counts(ReadyCounts(Spans.of(words), Spans.of(contexts), np.array(counts, np.float64)))
+        return desk.tokens(_as_columns(kind, items))
+    except Malformed as fault:
+        raise ValueError(fault.cause) from None
+
+
+def _as_columns(names: tuple[str, ...], items: list[Any]) -> Tokens:
+    is_break = np.array([item is DOCUMENT_BREAK for item in items])
+    ends = np.cumsum([0 if item is DOCUMENT_BREAK else len(item[0]) for item in items])
+    sentences = [item for item in items if item is not DOCUMENT_BREAK]
+    columns = {name: list(chain.from_iterable(s[i] for s in sentences)) for i, name in enumerate(names)}
+    heads = np.array(columns.pop("heads"), np.int64) if "heads" in columns else None
+    spans, size = Spans.of(list(chain.from_iterable(columns.values()))), int(ends[-1])
+    layers = {name: spans[i * size : (i + 1) * size] for i, name in enumerate(columns)}
+    return Tokens(layers, np.append(ends, 0), ends[is_break], heads)

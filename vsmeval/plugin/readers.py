@@ -1,0 +1,56 @@
+"""Choose the reader for a corpus file."""
+
+import re
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+
+from vsmeval.corpus.blocks import head
+from vsmeval.errors import InputError
+from vsmeval.files import Source
+from vsmeval.plugin.contracts import Reader
+
+PLAIN = "text"
+
+_MARKUP = re.compile(
+    r"""\s*(<\?xml|<!doctype|<!--|<html|<[\w:]+\s+[\w:-]+=["']|\[?\s*\{\s*"[^"]*"\s*:)""", re.I
+)
+_MARKUP_NAMES = (".xml", ".html", ".htm", ".xhtml", ".sgml", ".json")
+
+
+def pick_reader(source: Source, readers: Iterable[Reader]) -> Reader:
+    """The reader that recognises the file's start, else the one for its name, else that of plain text.
+
+    Markup that no reader knows is refused, so that tags are never counted as words.
+    """
+    readers = list(readers)
+    source = next(iter(source.members()), source)
+    start, name = head(source), source.name.lower()
+    by_content = [r for r in readers if r.recognises and r.recognises(start)]
+    by_name = [r for r in readers if any(fnmatchcase(name, pattern) for pattern in r.patterns)]
+    found = [r for r in by_content if r in by_name] or by_content or by_name
+    if len(found) > 1:
+        names = " or ".join(sorted(reader.name for reader in found))
+        raise InputError(str(source), f"its format may be {names}. Choose one with --reader.")
+    if found:
+        return found[0]
+    doubt = None
+    if _MARKUP.match(start) or name.endswith(_MARKUP_NAMES):
+        doubt = "markup"
+    elif _is_table(start):
+        doubt = "a table"
+    plain = [reader for reader in readers if reader.name == PLAIN]
+    if doubt or not plain:
+        raise InputError(
+            str(source),
+            f"this looks like {doubt or 'text'} that no reader knows. Name its format with --reader "
+            f"(see `vsmeval list readers`); --reader {PLAIN} counts everything in it as words.",
+        )
+    return plain[0]
+
+
+def _is_table(start: str) -> bool:
+    """Whether nearly every line has two tabs or more between its words."""
+    if "\t" not in start:
+        return False
+    lines = [line for line in map(str.strip, start.splitlines()) if line and line[0] not in "#<"]
+    return sum(line.count("\t") >= 2 for line in lines) > max(2, 0.8 * len(lines))
