@@ -1,0 +1,108 @@
+"""fastText's models: settings, a dictionary, and a matrix with a row for each word and each n-gram bucket."""
+
+import struct
+
+import attrs
+import numpy as np
+
+from vsmeval.space.base import DenseSpace
+from vsmeval.space.formats import subwords
+from vsmeval.space.formats.binary import Records
+from vsmeval.space.formats.detection import FASTTEXT_MAGIC
+from vsmeval.space.formats.rows import CHUNK, MAX_WORD, Rows
+from vsmeval.space.lexicon import Lexicon
+from vsmeval.space.open import OpenSpace
+
+_SUPERVISED = 3
+_END_OF_LINE = b"</s>"
+
+
+@attrs.frozen
+class _Header:
+    versioned: bool
+    """Models from before May 2017 have no version, no pruning and no quantisation."""
+    entries: int
+    """The words, and after them a classifier's labels."""
+    words: int
+    ngrams: subwords.Ngrams
+
+
+def read_fasttext(rows: Rows, unknown_words: bool) -> DenseSpace:
+    """A word's vector is the mean of its own row and its n-grams' rows. The matrix is never held whole."""
+    rows.unit = "record"
+    with rows.source.binary() as stream:
+        records = Records(stream, rows)
+        header = _read_header(records, rows)
+        spellings, own_rows = _read_dictionary(records, header, rows)
+        words, listed = list(rows.words), len(spellings)
+        if unknown_words:
+            for word in _unknown(rows, header.ngrams):
+                words.append(word)
+                spellings.append(word.encode(rows.source.encoding, "replace"))
+        texts = [b"" if word == _END_OF_LINE else b"<%b>" % word for word in spellings]
+        terms, counts = subwords.terms(texts, own_rows, header.words, header.ngrams, rows.require)
+        vectors = np.zeros((len(words), rows.dim), np.float32)
+
+        if header.versioned and records.read(1) != b"\0":
+            raise _quantised(rows)
+        height, step = header.words + header.ngrams.buckets, max(1, CHUNK // rows.dim)
+        if struct.unpack("<2q", records.read(16)) != (height, rows.dim):
+            raise rows.error("this fastText model is damaged: its matrix does not fit its header.")
+        with rows.runtime.progress(f"Reading {rows.source.name}", height) as advance:
+            for start in range(0, height, step):
+                size = min(step, height - start)
+                block = np.frombuffer(records.read(4 * size * rows.dim), "<f4").reshape(size, rows.dim)
+                if not np.isfinite(block).all():
+                    row = start + np.isfinite(block).all(axis=1).argmin() + 1
+                    raise rows.error(f"row {row} of the matrix has a value that is not finite.")
+                subwords.add_block(block, start, terms, counts, vectors)
+                advance(size)
+        while stream.read(CHUNK):  # a compressed file's checksum is at its end
+            rows.runtime.check()
+    return OpenSpace.of(words, vectors, listed=listed)
+
+
+def _read_header(records: Records, rows: Rows) -> _Header:
+    start, version = records.read(8), 0
+    if start.startswith(FASTTEXT_MAGIC):
+        version, start = int.from_bytes(start[4:], "little"), records.read(8)
+        if version not in (11, 12):
+            raise rows.error(f"fastText's format {version} is unknown. Give the model's .vec file instead.")
+    settings = struct.unpack("<i24x4i12x2i12x", start + records.read(68))
+    dim, model, buckets, shortest, longest, entries, words = settings
+    rows.set_dim(dim)
+    if version and struct.unpack("<q", records.read(8))[0] >= 0:
+        raise _quantised(rows)
+    if min(buckets, shortest, longest) < 0 or not 0 <= words <= entries:
+        raise rows.error("this fastText model is damaged: its header holds impossible sizes.")
+    if not buckets or (version == 11 and model == _SUPERVISED):  # as fastText reads them
+        longest = 0
+    return _Header(bool(version), entries, words, subwords.Ngrams(shortest, longest, buckets))
+
+
+def _read_dictionary(records: Records, header: _Header, rows: Rows) -> tuple[list[bytes], list[int]]:
+    """The bytes of each word that is kept, and its row in the matrix."""
+    spellings, own_rows = [], []
+    for entries, _ in records.batches(b"\0", 9, header.entries):
+        rows.runtime.check()
+        start = rows.seen
+        entries = entries[: header.words - start]
+        places = range(start + 1, start + 1 + len(entries))
+        for i in rows.choose(rows.decode(entries, places, rows.source.encoding), places):
+            spellings.append(entries[i])
+            own_rows.append(start + i)
+    rows.check_count(header.words)
+    return spellings, own_rows
+
+
+def _unknown(rows: Rows, ngrams: subwords.Ngrams) -> list[str]:
+    """The needed words that the model lacks, but that have an n-gram."""
+    needed = sorted(word for word in rows.needs.words if len(word) <= MAX_WORD and ngrams.any_in(word))
+    found = Lexicon(list(rows.words), rows.language).find(needed)
+    return [word for word, row in zip(needed, found, strict=True) if row < 0]
+
+
+def _quantised(rows: Rows) -> Exception:
+    return rows.error(
+        "this fastText model is quantised (.ftz). Give the .bin or .vec file that it came from."
+    )

@@ -1,0 +1,150 @@
+"""A word and its values on each line: word2vec's text, GloVe, fastText's .vec and Swivel's TSV."""
+
+import codecs
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+import attrs
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from vsmeval.space.base import DenseSpace
+from vsmeval.space.formats.detection import ACCEPTED, HEADER, NUMBER
+from vsmeval.space.formats.rows import CHUNK, MAX_RECORD, Rows, counted, quoted
+
+_POOL = pa.system_memory_pool()  # Arrow's own holds on to tens of megabytes for each thread
+
+
+@attrs.frozen(eq=False)
+class _Lines:
+    """Whole lines of UTF-8."""
+
+    content: bytes
+    bounds: NDArray[np.int32]
+    first: int
+    """The first one's number in the file."""
+
+    @classmethod
+    def of(cls, content: bytes, first: int) -> "_Lines":
+        ends = np.flatnonzero(np.frombuffer(content, np.uint8)[:-1] == ord("\n")) + 1
+        return cls(content, np.concatenate([[0], ends, [len(content)]], dtype=np.int32), first)
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    def __getitem__(self, i: int) -> bytes:
+        return self.content[self.bounds[i] : self.bounds[i + 1]]
+
+
+def read_text(rows: Rows) -> DenseSpace:
+    """Fields are separated by ASCII white space. A first line of two whole numbers is a header."""
+    chunks = itertools.dropwhile(lambda lines: not lines.content.strip(), _chunks(rows))
+    top, promised = next(chunks, None), None
+    if top is not None:
+        i = next(i for i in range(len(top)) if top[i].strip())
+        if top[i].strip().count(b"\r"):
+            raise rows.error("lines must end in LF or CRLF, not in CR alone.", top.first + i)
+        if header := HEADER.fullmatch(top[i]):
+            promised = int(header[1])
+            rows.set_dim(int(header[2]), top.first + i)
+            top = _Lines.of(top.content[top.bounds[i + 1] :], top.first + i + 1)
+        else:
+            rows.set_dim(_first_dim(top[i], top.first + i, rows), top.first + i)
+        with rows.runtime.progress(f"Reading {rows.source.name}", promised) as advance:
+            for words, vectors, places in rows.runtime.map(
+                lambda lines: _parse(lines, rows), itertools.chain([top], chunks)
+            ):
+                rows.add(words, vectors, places)
+                advance(len(words))
+    rows.check_count(promised)
+    return rows.space()
+
+
+def _chunks(rows: Rows) -> Iterator[_Lines]:
+    source, number = rows.source, 1
+    stream: Any
+    with source.binary() if source.is_utf8 else source.text(newline="\n") as stream:
+        while content := stream.read(CHUNK):
+            rows.runtime.check()
+            content += stream.readline(MAX_RECORD + 1)
+            if isinstance(content, str):
+                content = content.encode(errors="replace")
+            lines = _Lines.of(content.removeprefix(codecs.BOM_UTF8) if number == 1 else content, number)
+            number += len(lines)
+            if lines.bounds[-1] - lines.bounds[-2] > MAX_RECORD:
+                raise rows.error(f"the line is longer than {MAX_RECORD >> 20} MB. {ACCEPTED}", number - 1)
+            yield lines
+
+
+def _first_dim(line: bytes, number: int, rows: Rows) -> int:
+    """Without a header, the numbers that end the first line give the dimensions."""
+    fields = line.split()
+    after_word = line.strip().partition(b"\t")[2].split() or fields[1:]
+    dim = sum(1 for _ in itertools.takewhile(NUMBER.fullmatch, reversed(after_word)))
+    if not dim:
+        found = _shown(line.strip())
+        raise rows.error(
+            f"expected a word and its numbers, with spaces between, not {found}. {ACCEPTED}", number
+        )
+    return dim
+
+
+def _parse(lines: _Lines, rows: Rows) -> tuple[list[str], NDArray[np.float32], NDArray[np.intp]]:
+    dim = rows.dim
+    buffers = [None, pa.py_buffer(lines.bounds), pa.py_buffer(lines.content)]
+    trimmed = pc.ascii_trim_whitespace(
+        pa.Array.from_buffers(pa.string(), len(lines), buffers), memory_pool=_POOL
+    )
+    split = pc.ascii_split_whitespace(trimmed, memory_pool=_POOL)
+    filled = np.flatnonzero(np.diff(_offsets(trimmed)))
+    starts, stops, places = _offsets(split)[filled], _offsets(split)[filled + 1], filled + lines.first
+    fields, bounds = split.values, _offsets(split.values)
+    content = memoryview(fields.buffers()[2] or b"")
+    words = [
+        bytes(content[a:b]) for a, b in zip(bounds[starts].tolist(), bounds[starts + 1].tolist(), strict=True)
+    ]
+    for i in np.flatnonzero(stops - starts != dim + 1):
+        words[i] = _unusual_word(lines[filled[i]], places[i], rows)
+
+    # Marking the words as null lets one cast convert all the numbers where they lie.
+    positions = (stops - dim)[:, None] + np.arange(dim)
+    is_value = np.zeros(len(fields), bool)
+    is_value[positions] = True
+    buffers = [pa.py_buffer(np.packbits(is_value, bitorder="little")), *fields.buffers()[1:]]
+    try:
+        values = pc.cast(
+            pa.Array.from_buffers(pa.string(), len(fields), buffers), pa.float32(), memory_pool=_POOL
+        )
+    except (pa.ArrowInvalid, UnicodeError):
+        found = ((field, lines.first + i) for i in filled for field in lines[i].split()[-dim:])
+        field, place = next(pair for pair in found if not NUMBER.fullmatch(pair[0]))
+        raise rows.error(f"{_shown(field)} is not a number.", place) from None
+    vectors = np.frombuffer(values.buffers()[1], np.float32, len(fields))[is_value].reshape(-1, dim)
+    return rows.decode(words, places, "utf-8"), vectors, places
+
+
+def _unusual_word(line: bytes, number: int, rows: Rows) -> bytes:
+    """The word of a line with too many fields or too few, if it is plain what it is."""
+    fields, dim = line.split(), rows.dim
+    if len(fields) == dim and line[:1].isspace():  # a tokeniser let an empty token through
+        return b""
+    before_tab, _, after_tab = line.strip().partition(b"\t")
+    if len(after_tab.split()) == dim:
+        return before_tab.rstrip()
+    if len(fields) > dim and not any(map(NUMBER.fullmatch, fields[1:-dim])):
+        return line.rsplit(None, dim)[0].lstrip()
+    cause = f"{_shown(fields[0])} has {counted(len(fields) - 1, 'value')} instead of {dim:,}."
+    if len(fields) > dim:
+        cause += " If a number is part of the word, join it on with an underscore."
+    raise rows.error(cause, number)
+
+
+def _offsets(array: Any) -> NDArray[np.int32]:
+    return np.frombuffer(array.buffers()[1], np.int32, len(array) + 1)
+
+
+def _shown(field: bytes) -> str:
+    return quoted(field.decode(errors="replace"))
