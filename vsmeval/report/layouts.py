@@ -7,7 +7,7 @@ import attrs
 from vsmeval.report import notes
 from vsmeval.report.cells import all_keys, covered_cell, interval_cell, ranked_on, varying
 from vsmeval.report.ranking import TOP, ranking
-from vsmeval.report.tables import Cell, Table
+from vsmeval.report.tables import Cell, Table, shades
 from vsmeval.results.aggregate import Aggregate
 from vsmeval.results.collection import ResultSet
 from vsmeval.results.records import Result
@@ -91,15 +91,14 @@ def _grid(results: ResultSet) -> Table:
     weights, metrics = (list(dict.fromkeys(m[key] for m in results.models)) for key in ("weight", "metric"))
     scores = {(s.model["weight"], s.model["metric"]): s.score_all for s in results.aggregates}
     known = [score for score in scores.values() if score is not None]
-    best, worst = max(known), min(known)
+    best, shade = max(known), shades(known)
     digits = 2 if len(metrics) > 8 else 3
 
     def cell(score: float | None) -> Cell:
         if score is None:
             return Cell(None)
-        shade = ((score - worst) / (best - worst)) ** 2 if best > worst else None  # squared, to part the best
         text = f"{score:z.{digits}f}".replace("0.", ".")
-        return Cell(score, text, bold=score == best, shade=shade, mark="*" * (score == best))
+        return Cell(score, text, bold=score == best, shade=shade[score], mark="*" * (score == best))
 
     rows = [[weight, *(cell(scores.get((weight, metric))) for metric in metrics)] for weight in weights]
     caption = f"{_title(results)}: {ranked_on(results)} score_all"

@@ -72,6 +72,13 @@ class Cell:
         return isinstance(self.value, int | float) and not isinstance(self.value, bool)
 
 
+def shades(scores: Iterable[float | None]) -> dict[float, float]:
+    """A shade for each score. The scale is quadratic, to tell the best ones apart."""
+    known = {score for score in scores if score is not None}
+    low, high = min(known, default=0), max(known, default=0)
+    return {score: ((score - low) / (high - low or 1)) ** 2 for score in known}
+
+
 def colours(shade: float) -> tuple[str, str]:
     """The background for a shade, and a colour of text that is legible on it."""
     stops = ((244, 248, 251), (147, 197, 222), (12, 68, 124))
