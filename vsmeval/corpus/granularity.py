@@ -96,7 +96,8 @@ def paired(corpus: Corpus, layer: str, runtime: Runtime) -> Paired:
         import pyarrow as pa
 
         forms = stretch.ids().astype(np.int64)
-        encoded = pa.array(np.where(forms < 0, forms, forms << 32 | stretch.ids(layer))).dictionary_encode()
+        keys = pa.py_buffer(np.where(forms < 0, forms, forms << 32 | stretch.ids(layer)))
+        encoded = pa.Array.from_buffers(pa.int64(), len(forms), [None, keys]).dictionary_encode()
         return encoded.dictionary.to_numpy(), encoded.indices.to_numpy()
 
     def build(folder: Path) -> None:

@@ -31,9 +31,7 @@ def stop_list(spec: str, language: str, warn: Callable[[str], object] = warnings
     if name in LANGUAGES.values():
         words = getattr(_lists(), "STOPWORDS_EN_PLUS" if name == "english" else f"STOPWORDS_{name.upper()}")
     elif choice == language.lower():
-        warn(
-            f"There is no stop list for language {language!r}, so none is used. Give one with --stopwords FILE."
-        )
+        warn(f"Language {language!r} has no stop list, so none is used. Give one with --stopwords FILE.")
         words = ()
     elif Path(spec).expanduser().exists():
         words = _read(Source(Path(spec).expanduser()))

@@ -65,7 +65,7 @@ def targets(corpus: Corpus, selection: Selection, runtime: Runtime) -> Axis:
 
 
 def context_words(corpus: Corpus, selection: Selection, runtime: Runtime) -> Axis:
-    """The columns of a window model: `eligible_words`, less the first `skip_contexts`, up to `max_contexts`."""
+    """A window's columns: `eligible_words`, less the first `skip_contexts`, up to `max_contexts`."""
     stop = selection.skip_contexts + selection.max_contexts
     words = eligible_words(corpus, selection, runtime, enough=stop)
     require_contexts(corpus, selection, len(words))
@@ -92,6 +92,8 @@ def eligible_words(corpus: Corpus, selection: Selection, runtime: Runtime, enoug
             names[word] = units[word]
         return names
 
+    if name == "context" and "relation" not in corpus.layers:
+        return _opaque(corpus, selection, key, runtime)
     if method == "form":
         return _merged(layer.ids, layer.frequencies, lambda: screened(layer.labels), key, runtime)
     if method not in ("lemma", "pos", "ccg"):
@@ -126,6 +128,20 @@ def require_contexts(corpus: Corpus, selection: Selection, found: int) -> None:
             f"Corpus {corpus.name!r} gives {found:,} contexts, so --skip-contexts "
             f"{selection.skip_contexts:,} leaves none."
         )
+
+
+def _opaque(corpus: Corpus, selection: Selection, key: str, runtime: Runtime) -> Axis:
+    """Ready contexts may be anything, such as `dog/nsubj` or a document's number: only stop words go."""
+    if selection.granularity != "form":
+        raise UnavailableError(
+            f"Corpus {corpus.name!r} holds ready contexts, so --granularity {selection.granularity} cannot apply."
+        )
+    layer = corpus.layer("context")
+
+    def names() -> list[str | None]:
+        return [None if lower(c, corpus.language) in selection.stopwords else c for c in layer.labels]
+
+    return _merged(layer.ids, layer.frequencies, names, key, runtime)
 
 
 def _method(corpus: Corpus, selection: Selection, unit: str) -> str:
