@@ -27,7 +27,7 @@ class ResultSet(Sequence[Result]):
         fixed = None if datasets is None else list(dict.fromkeys(datasets))
         rows = list(results)
         aliases = dict.fromkeys((row.info.name, row.dataset) for row in rows)
-        names = {own: typed for own, typed in aliases}
+        names = dict(aliases.keys())
         names |= {pair[0]: name for name in fixed or () for pair in aliases if name in pair}
         self._fixed = fixed
         self._rows = [  # a dataset has one name here, whichever alias each run used

@@ -1,0 +1,109 @@
+"""The results folder: files that are written once, named by their content, and never changed."""
+
+import functools
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import attrs
+import xxhash
+
+from vsmeval.errors import InputError
+from vsmeval.files import atomic_write, is_hidden
+from vsmeval.results.portable import located, portable
+from vsmeval.results.records import Result
+from vsmeval.results.staleness import judged
+
+_REMEDY = "Restore it, or delete it and run its study again."
+_AHEAD = 16
+
+
+def save(folder: str | os.PathLike[str], results: Sequence[Result]) -> None:
+    """Add the results to the folder as one new file, whole or not at all."""
+    if not results:
+        return
+    from vsmeval.results.stored import encode
+
+    folder, now = Path(folder), datetime.now(UTC)
+    content = encode([portable(_dated(result, now), folder) for result in results])
+    name = f"{now:%Y%m%dT%H%M%S%f}-{xxhash.xxh3_64_hexdigest(content)}.parquet"
+    with atomic_write(folder / name) as draft, draft.open("wb") as stream:
+        stream.write(content)
+        stream.flush()
+        os.fsync(stream.fileno())
+
+
+def load(*folders: str | os.PathLike[str]) -> list[Result]:
+    """Every result in the folders and those beneath them, scored afresh, with `stale` set."""
+    found = list({path.parent.resolve() / path.name: path for f in folders for path in files(f)}.items())
+    if not found:
+        return []
+    from vsmeval.results.stored import Reader
+
+    reader = Reader()
+    rows: dict[Path, list[Result]] = {}
+    with ThreadPoolExecutor(2) as pool:
+        for start in range(0, len(found), _AHEAD):
+            batch = found[start : start + _AHEAD]
+            for (real, path), table in zip(batch, pool.map(_table, dict(batch).values()), strict=True):
+                locate = functools.partial(located, str(real.parent))
+                try:
+                    rows.setdefault(real.parent, []).extend(reader.results(table, locate))
+                except Reader.FAULTS as error:
+                    raise InputError(
+                        path, f"this is not a valid results file ({error}). {_REMEDY}"
+                    ) from error
+    return judged(dict(zip(_short_names(list(rows)), rows.values(), strict=True)))
+
+
+def _dated(result: Result, now: datetime) -> Result:
+    if result.provenance.created:
+        return result
+    created = now.isoformat(timespec="microseconds")
+    return attrs.evolve(result, provenance=attrs.evolve(result.provenance, created=created))
+
+
+def files(folder: str | os.PathLike[str]) -> list[Path]:
+    """The results files in a folder and those beneath it, oldest first in each."""
+    folder = Path(folder)
+    if folder.is_dir():
+        return sorted(p for p in folder.rglob("*.parquet") if not is_hidden(p.relative_to(folder)))
+    if not folder.exists():
+        raise InputError(folder, "there is no such folder. `vsmeval run --out FOLDER` makes one.")
+    if folder.suffix != ".parquet":
+        raise InputError(folder, "this is not a results folder. `vsmeval run --out FOLDER` makes one.")
+    return [folder]
+
+
+def _table(path: Path) -> Any:
+    from vsmeval.results.stored import FORMAT, Reader
+
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise InputError(path, f"cannot be read ({error.strerror}).") from error
+    try:
+        file, number = Reader.open(content)
+        if number is None:
+            cause = "vsmeval did not write this file, or another program has rewritten it"
+            raise InputError(path, f"{cause}. Restore it, or move it out of the results folder.")
+        if number > FORMAT:
+            cause = f"these results are in format {number}, and this release reads up to format {FORMAT}"
+            raise InputError(path, f"{cause}. Upgrade vsmeval.")
+        if xxhash.xxh3_64_hexdigest(content) not in path.name:
+            cause = "its content does not match the hash in its name, so it was damaged, edited or renamed"
+            raise InputError(path, f"{cause}. {_REMEDY}")
+        return Reader.table(file)
+    except Reader.FAULTS as error:
+        raise InputError(path, f"this results file is cut off or damaged. {_REMEDY}") from error
+
+
+def _short_names(folders: list[Path]) -> list[str]:
+    """As few of each path's last parts as tell them all apart."""
+    depth = 1
+    while len({folder.parts[-depth:] for folder in folders}) < len(folders):
+        depth += 1
+    return ["/".join(folder.parts[-depth:]) for folder in folders]

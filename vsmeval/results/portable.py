@@ -1,0 +1,57 @@
+"""Keep this machine's paths, and a benchmark's words, out of stored results."""
+
+import os
+import re
+from pathlib import Path
+
+import attrs
+
+from vsmeval.results.records import Model, Provenance, Result
+
+_SETTING = "setting:"
+_QUOTED = re.compile(r"""(?<!\w)(['"])(.*?)\1(?!\w)""")
+_FOLDERS = re.compile(
+    r"""(?<![\w.:/\\)\]])(?:[A-Za-z]:[\\/]|\\\\|/)"""
+    r"""(?:[^\s\\/'":,;]+(?: [^\s\\/'":,;]+){0,3}[\\/]+)*(?=[\w.])"""
+)
+
+
+def portable(result: Result, folder: Path) -> Result:
+    """The result with its paths relative to `folder`, and only file names in its reason."""
+    model = dict(result.model)
+    sources = {
+        name: tuple(_relative(path, folder) for path in paths)
+        for name, paths in result.provenance.sources.items()
+    }
+    for key, value in result.model.items():
+        if isinstance(value, str) and (path := Path(value)).is_absolute() and path.name and path.exists():
+            model[key] = _relative(value, folder)
+            sources[_SETTING + key] = (_relative(value, folder),)
+    reason = result.reason and _FOLDERS.sub("", result.reason)
+    if reason and result.status == "failed":  # an exception may quote the items that it met
+        names = {result.dataset, *model, *map(str, model.values())}
+        reason = _QUOTED.sub(lambda quote: quote[0] if quote[2] in names else "'...'", reason)
+    provenance = attrs.evolve(result.provenance, sources=sources)
+    return attrs.evolve(result, model=model, reason=reason, provenance=provenance)
+
+
+def located(folder: str, model: Model, provenance: Provenance) -> tuple[Model, Provenance]:
+    """What `portable` made relative, as absolute paths. `folder` is a real path."""
+    if not provenance.sources:
+        return model, provenance
+    sources = {}
+    for name, paths in provenance.sources.items():
+        found = tuple(os.path.normpath(f"{folder}/{path}") for path in paths)
+        if name.startswith(_SETTING) and found:
+            model = {**model, name.removeprefix(_SETTING): found[0]}
+        else:
+            sources[name] = found
+    return model, attrs.evolve(provenance, sources=sources)
+
+
+def _relative(spec: str, folder: Path) -> str:
+    path = Path(spec).absolute()
+    try:  # a link keeps its own name, which may be what gives its format
+        return Path(os.path.relpath(path.parent.resolve() / path.name, folder.resolve())).as_posix()
+    except ValueError:  # another drive
+        return path.name
