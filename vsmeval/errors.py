@@ -33,6 +33,10 @@ class UndefinedError(VsmevalError):
     """The maths has no answer, such as a divergence between signed vectors."""
 
 
+class CacheError(VsmevalError):
+    """The cache cannot be written, so no further work can be kept."""
+
+
 class PluginError(VsmevalError):
     """A plugin raised, or broke its contract."""
 

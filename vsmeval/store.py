@@ -19,7 +19,7 @@ import numpy as np
 import platformdirs
 import xxhash
 
-from vsmeval.errors import InputError, VsmevalError
+from vsmeval.errors import CacheError, InputError
 from vsmeval.files import content_hash
 
 _VOLATILE = "volatile-"
@@ -239,7 +239,7 @@ class Store:
         try:
             yield
         except OSError as error:
-            raise VsmevalError(
+            raise CacheError(
                 f"Cannot write to the cache {self.root}: {error.strerror or error}. "
                 "Free some space (`vsmeval cache --clear`), or move it with VSMEVAL_CACHE."
             ) from error

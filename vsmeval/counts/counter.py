@@ -42,7 +42,7 @@ class Counter(Protocol):
         """The columns."""
 
     def sizes(self) -> NDArray[np.int64]:
-        """For each row, an upper bound on the number of events in it."""
+        """For each row, about how many events it holds at most. This only sizes blocks of work."""
 
     def sums(self, runtime: Runtime) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The row sums and the column sums."""

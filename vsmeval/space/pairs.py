@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Literal
 
 import attrs
 import numpy as np
 from numpy.typing import NDArray
 
+from vsmeval.counts.sparse import even_slices, reduce_runs
 from vsmeval.runtime import Runtime
 
 Floats = NDArray[np.float64]
@@ -42,19 +43,16 @@ class Measurer:
         return np.rint(values * scale) / scale
 
 
-@attrs.frozen(eq=False, slots=False)
+@attrs.frozen(eq=False)
 class _Rows:
     """Sums along each row of a matrix."""
 
     matrix: Any
 
-    def reduce(self, function: Callable[[Floats], Floats], ufunc: np.ufunc = np.add) -> Floats:
+    def reduce(self, function: Callable[[Floats], Floats]) -> Floats:
         if isinstance(self.matrix, np.ndarray):
-            return ufunc.reduce(function(self.matrix), axis=1)
-        starts, filled = self.matrix.indptr[:-1], self.stored > 0
-        out = np.zeros(len(starts))
-        out[filled] = ufunc.reduceat(function(self.matrix.data), starts[filled])
-        return out
+            return function(self.matrix).sum(axis=1)
+        return reduce_runs(function(self.matrix.data), self.stored)
 
     @functools.cached_property
     def stored(self) -> NDArray[np.integer]:
@@ -204,18 +202,16 @@ class Pairs:
             u, v = merged.u, merged.v
             if scales:
                 u, v = (x * np.repeat(s[merged.pairs], sizes) for x, s in zip((u, v), scales, strict=True))
-            out = np.zeros(len(sizes))
-            out[sizes > 0] = np.add.reduceat(term(u, v), (merged.ends - sizes)[sizes > 0])
-            return out
+            return reduce_runs(term(u, v), sizes)
 
         return np.concatenate(self._each_merged(add_up))
 
-    def each(self, function: Callable[[Floats, Floats], Any]) -> list[Any]:
+    def each(self, function: Callable[..., Any], arguments: Mapping[str, Any]) -> list[Any]:
         """`function(u, v)` on each pair's two dense, read-only vectors. Only one pair is dense at a time."""
         values = []
         for u, v in zip(self._dense(self.u.ids), self._dense(self.v.ids), strict=True):
             self.runtime.check()
-            values.append(function(u, v))
+            values.append(function(u, v, **arguments))
         return values
 
     def _dense(self, ids: NDArray[np.intp]) -> Iterator[Floats]:
@@ -252,13 +248,11 @@ class Pairs:
     @functools.cached_property
     def _work(self) -> NDArray[np.int64]:
         stored = self._rows.stored
-        return np.cumsum(stored[self.u.ids] + stored[self.v.ids] + 1, dtype=np.int64)
+        return stored[self.u.ids] + stored[self.v.ids] + np.int64(1)
 
     @functools.cached_property
     def _batches(self) -> list[slice]:
-        cuts = np.flatnonzero(np.diff(self._work // BATCH_CELLS)) + 1
-        bounds = [0, *cuts.tolist(), len(self)]
-        return [slice(*bounds[i : i + 2]) for i in range(len(bounds) - 1)]
+        return even_slices(self._work, BATCH_CELLS)
 
     @functools.cached_property
     def _sums(self) -> Floats:
@@ -282,7 +276,7 @@ class Pairs:
                 batch, *merge_pairs(*csr, values, self.columns, self.u.ids[batch], self.v.ids[batch])
             )
 
-        if self._work[-1] > _KEPT_CELLS:
+        if self._work.sum() > _KEPT_CELLS:
             return list(self.runtime.map(lambda batch: use(merge(batch)), self._batches))
         self._kept = list(self.runtime.map(merge, self._batches))
         return self._each_merged(use)

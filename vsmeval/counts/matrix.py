@@ -1,0 +1,143 @@
+"""The count matrix, of which only the margins and the rows asked for are ever computed."""
+
+from __future__ import annotations
+
+import functools
+import math
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import attrs
+import numpy as np
+import xxhash
+from numpy.typing import NDArray
+
+from vsmeval.counts.cells import Cells, Floats, Formula
+from vsmeval.counts.counter import Counter
+from vsmeval.counts.sparse import Rows, even_slices
+from vsmeval.runtime import Runtime
+from vsmeval.store import digest
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+BLOCK_CELLS = 1 << 24
+"""About how many cells are counted at a time. A larger matrix takes larger blocks, to need fewer passes."""
+FORMULA_CELLS = 1 << 16
+"""How many cells a formula is given at a time, so that its temporaries stay in the processor's cache."""
+
+
+@attrs.frozen(eq=False)
+class Counts:
+    """A targets x contexts matrix. What has been counted is kept in the store under `key`."""
+
+    counter: Counter
+    key: str
+    runtime: Runtime
+    delegate: Callable[[list[tuple[int, int]]], None] | None = None
+    """Told which blocks a pass over the matrix lacks, so that other machines may count them first."""
+    _lock: threading.RLock = attrs.field(factory=threading.RLock, init=False)
+
+    @property
+    def words(self) -> Sequence[str]:
+        return self.counter.words
+
+    @property
+    def contexts(self) -> Sequence[str]:
+        return self.counter.contexts
+
+    @property
+    def row_sums(self) -> Floats:
+        return self._margins["rows"]
+
+    @property
+    def column_sums(self) -> Floats:
+        return self._margins["columns"]
+
+    @functools.cached_property
+    def total(self) -> float:
+        return float(self.column_sums.sum())
+
+    @functools.cached_property
+    def filled_rows(self) -> int:
+        return int(np.count_nonzero(self.row_sums))
+
+    @functools.cached_property
+    def column_cells(self) -> Floats:
+        """How many rows have a count in each column."""
+        return self.column_totals("cells", lambda cells: np.ones(len(cells)))
+
+    def rows(self, ids: Sequence[int] | NDArray[np.intp]) -> csr_array:
+        """Those rows, in that order. Treat the result as read-only."""
+        distinct, order = np.unique(np.asarray(ids, np.intp), return_inverse=True)
+
+        def count() -> dict[str, NDArray]:
+            with self.runtime.progress("Counting contexts"):
+                return attrs.asdict(Rows.of(self.counter.count(distinct, self.runtime)), recurse=False)
+
+        matrix = Rows(**self.runtime.store.arrays("counts", self._rows_key(distinct), count))
+        counted = matrix.csr(len(self.column_sums))
+        return counted if np.array_equal(distinct, ids) else counted[order]
+
+    def blocks(self, first: float = math.inf, keep: bool = True) -> Iterator[tuple[int, csr_array]]:
+        """The first rows, or all, in order, as (number of the block's first row, block).
+
+        Without `keep`, blocks that are not in the store yet are not put there.
+        """
+        sizes = np.minimum(self.counter.sizes(), len(self.column_sums))
+        limit = min(max(BLOCK_CELLS, int(sizes.sum()) // 8), 4 * BLOCK_CELLS, self.runtime.memory // 96 + 1)
+        spans = [(span.start, span.stop) for span in even_slices(sizes, limit) if span.start < first]
+        store = self.runtime.store
+        missing = [span for span in spans if not store.has("counts", self._rows_key(np.arange(*span)))]
+        if missing and self.delegate:
+            self.delegate(missing)
+        with self.runtime.progress("Passing over all rows", len(spans)) as advance:
+            for start, stop in spans:
+                ids = np.arange(start, stop)
+                fleeting = not keep and (start, stop) in missing
+                block = self.counter.count(ids, self.runtime) if fleeting else self.rows(ids)
+                yield start, block if stop <= first else block[: int(first) - start]
+                del block  # before the next is counted
+                advance()
+
+    def apply(
+        self, formula: Formula, ids: NDArray[np.intp], block: csr_array, statistics: Mapping[str, Floats]
+    ) -> Floats:
+        """`formula` on every cell of `block`, which holds the rows `ids`."""
+        out = np.empty(block.nnz)
+
+        def fill(span: slice) -> None:
+            rows = Rows.of(block, span)
+            if len(rows.values):
+                start = block.indptr[span.start]
+                out[start : start + len(rows.values)] = formula(Cells(self, ids[span], rows, statistics))
+
+        spans = even_slices(np.diff(block.indptr), max(FORMULA_CELLS, 2 * block.shape[1]))
+        fill(spans[0])  # in this thread, so that a margin that it needs is counted on all cores
+        list(self.runtime.map(fill, spans[1:]))
+        return out
+
+    def column_totals(self, key: str, formula: Formula) -> Floats:
+        """The sum of `formula` down each column of the whole matrix. `key` identifies the formula."""
+
+        def add_up() -> dict[str, Floats]:
+            totals = np.zeros(len(self.column_sums))
+            for start, block in self.blocks(keep=False):
+                values = self.apply(formula, start + np.arange(block.shape[0]), block, {})
+                np.add.at(totals, block.indices, values)  # in row order, so block size changes no sum
+                del block, values
+            return {"totals": totals}
+
+        with self._lock:
+            return self.runtime.store.arrays("margins", digest(self.key, key), add_up)["totals"]
+
+    def _rows_key(self, ids: NDArray[np.intp]) -> str:
+        return digest(self.key, xxhash.xxh3_128_hexdigest(ids.astype(np.int64).tobytes()))
+
+    @functools.cached_property
+    def _margins(self) -> dict[str, Any]:
+        def add_up() -> dict[str, Floats]:
+            return dict(zip(("rows", "columns"), self.counter.sums(self.runtime), strict=True))
+
+        return self.runtime.store.arrays("margins", self.key, add_up)

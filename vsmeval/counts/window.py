@@ -1,0 +1,223 @@
+"""Count windows without listing their events.
+
+Margins come from one streaming pass. Rows come from sorting the wanted words' positions by word and adding
+up each row in a dense scratch row, so the work follows the rows asked for.
+"""
+
+from __future__ import annotations
+
+import functools
+import itertools
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from vsmeval.corpus.model import Corpus
+from vsmeval.counts.sparse import Rows, even_slices
+from vsmeval.errors import UnavailableError, UndefinedError
+from vsmeval.runtime import Runtime
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+    from vsmeval.counts.selection import Axis
+
+MARGIN_POSITIONS = 1 << 22
+"""How many positions one task of the margin pass reads."""
+STRETCH_POSITIONS = 1 << 27
+"""The most positions that are mapped and indexed at a time."""
+TASK_EVENTS = 1 << 24
+OUTPUT_CELLS = 1 << 20
+LONG_SENTENCE = 10_000
+"""If most tokens stand in longer sentences than this, the corpus has no real sentence boundaries."""
+
+
+@attrs.frozen
+class Window:
+    """The shape of a window."""
+
+    size: int | None
+    """Tokens on each side, or None for the whole sentence."""
+    decay: Literal["flat", "harmonic", "linear"] = "flat"
+    marks: Literal["none", "direction", "position"] = "none"
+    subsample: float = 0.0
+    """If above 0, an event is weighted by min(1, sqrt(subsample / P(word))) for each of its two words."""
+    diagonal: float = 0.0
+    """What each token adds to its own cell, in an unmarked matrix whose rows and columns are the same."""
+
+    def __attrs_post_init__(self) -> None:
+        if self.size is None and (self.decay == "linear" or self.marks == "position"):
+            raise UndefinedError("Linear decay and position marks need a window of a fixed size.")
+
+    @property
+    def suffixes(self) -> list[str]:
+        """What tells a context word's columns apart."""
+        if self.marks == "position" and self.size:
+            return [f"/{offset:+}" for offset in range(-self.size, self.size + 1) if offset]
+        return ["/left", "/right"] if self.marks == "direction" else [""]
+
+    def tables(self, reach: int) -> tuple[NDArray[np.float64], NDArray[np.int64], NDArray[np.int64], int]:
+        """By distance from 0 to `reach`: the weight, and the suffix to the left and to the right."""
+        d, size, width = np.arange(reach + 1), self.size or reach, len(self.suffixes)
+        decays = {"flat": np.ones(len(d)), "harmonic": 1 / np.maximum(d, 1), "linear": (size - d + 1) / size}
+        left, right = (size - d, size + d - 1) if self.marks == "position" else (0 * d, 0 * d + width - 1)
+        return decays[self.decay] * (d > 0), left % width, right, width
+
+
+@attrs.frozen(eq=False)
+class WindowCounter:
+    """A Counter of the words in a window around each target."""
+
+    corpus: Corpus
+    rows: Axis
+    columns: Axis
+    window: Window
+
+    @property
+    def words(self) -> Sequence[str]:
+        return self.rows.labels
+
+    @functools.cached_property
+    def contexts(self) -> Sequence[str]:
+        suffixes = self.window.suffixes
+        return [word + suffix for word in self.columns.labels for suffix in suffixes]
+
+    def sizes(self) -> NDArray[np.int64]:
+        return self.rows.frequencies * (self._extent[1] + 1)
+
+    def sums(self, runtime: Runtime) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        from vsmeval.counts.window_kernels import add_margins
+
+        reach, length = self._extent[0], len(self.rows.ids)
+        tables = self.window.tables(reach)
+        width, scales = tables[-1], (self._scale(self.rows), self._scale(self.columns))
+        plain = self._unordered and not self.window.subsample
+        indexes = [np.array(axis.index, np.int32) for axis in (self.rows, self.columns)]
+
+        def survey(start: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+            low, high = max(start - reach, 0), start + MARGIN_POSITIONS + reach
+            row_ids = self.rows.ids.read(low, high)
+            column_ids = row_ids if self.columns.ids == self.rows.ids else self.columns.ids.read(low, high)
+            sums = np.zeros(len(scales[0])), np.zeros(len(scales[1]) * width)
+            span = start - low, min(start + MARGIN_POSITIONS, length) - low
+            sentence = np.zeros((4, len(row_ids) + 1), np.int32)
+            add_margins(row_ids, column_ids, *indexes, *span, *tables, plain, *scales, sentence, *sums)
+            return sums
+
+        row_sums, column_sums = np.zeros(len(scales[0])), np.zeros(len(scales[1]) * width)
+        with runtime.progress("Summing contexts", length) as advance:
+            for rows, columns in runtime.map(survey, range(0, length, MARGIN_POSITIONS)):
+                row_sums += rows
+                column_sums += columns
+                advance(MARGIN_POSITIONS)
+        if self.window.diagonal:
+            row_sums[:-1] += self.window.diagonal * self.rows.frequencies * scales[1][:-1]
+            column_sums[:-1] += self.window.diagonal * self.rows.frequencies * scales[0][:-1]
+        return (row_sums * scales[0])[:-1], (column_sums * np.repeat(scales[1], width))[:-width]
+
+    def count(self, ids: NDArray[np.intp], runtime: Runtime) -> csr_array:
+        reach, length = self._extent[0], len(self.rows.ids)
+        wanted = np.full(len(self.words) + 1, -1, np.int32)
+        wanted[ids] = np.arange(len(ids))
+        row_of, sizes = wanted[self.rows.index], self.sizes()[ids]
+        groups = even_slices(sizes, min(TASK_EVENTS, int(sizes.sum()) // (4 * runtime.jobs) + (1 << 16)))
+        found = [Rows.empty(group.stop - group.start) for group in groups]
+        step = min(STRETCH_POSITIONS, max(runtime.memory // 48, 1 << 16))
+        for start in range(0, length, step):
+            low, stop = max(start - reach, 0), min(start + step, length)
+            row_ids = self.rows.ids.read(low, stop + reach)
+            index = _index(row_ids, row_of, len(ids), start - low, stop - low, runtime)
+            text = row_ids if self.columns.ids == self.rows.ids else self.columns.ids.read(low, stop + reach)
+            add = functools.partial(self._add_rows, text, *index, runtime)
+            for number, rows in enumerate(runtime.map(add, zip(groups, found, strict=True))):
+                found[number] = rows
+            del row_ids, index, text, add  # before the next stretch is mapped
+        width = len(self.window.suffixes)
+        matrix = Rows.joined(found).csr(len(self.columns.labels) * width)
+        if self.window.subsample:
+            row_scale = np.repeat(self._scale(self.rows)[ids], np.diff(matrix.indptr))
+            matrix.data *= row_scale * self._scale(self.columns)[matrix.indices // width]
+        return matrix
+
+    def _add_rows(
+        self, text: NDArray, positions: NDArray, starts: NDArray, runtime: Runtime, task: tuple[slice, Rows]
+    ) -> Rows:
+        """Earlier counts go in first, so sums run in corpus order however the corpus is cut."""
+        from vsmeval.counts.window_kernels import count_rows
+
+        group, old = task
+        tables = self.window.tables(self._extent[0])
+        n = len(self.columns.labels) * tables[-1]
+        totals = np.concatenate([np.zeros(n), np.ones(tables[-1])])
+        scratch = totals, np.empty(n + 1, np.int32), np.zeros((2, n // 32 + 1), np.int64)
+        source = text, self._column_of, positions, starts[group.start : group.stop + 1]
+        shape = *tables, self.window.size is None and self._unordered, float(self.window.diagonal)
+        before = old.starts, old.columns, old.values
+        sizes, row, pieces = np.zeros(group.stop - group.start, np.int64), 0, []
+        while row < len(sizes):
+            runtime.check()
+            columns, counts = np.empty(OUTPUT_CELLS + 2 * n, np.int32), np.empty(OUTPUT_CELLS + 2 * n)
+            stop, cells, _ = count_rows(*source, row, *shape, *before, *scratch, sizes, columns, counts)
+            pieces.append(Rows(sizes[row:stop], columns[:cells], counts[:cells]))
+            row = stop
+        return Rows.joined(pieces)
+
+    @functools.cached_property
+    def _column_of(self) -> NDArray[np.int32]:
+        return np.array(self.columns.index, np.int32)
+
+    @property
+    def _unordered(self) -> bool:
+        return self.window.decay == "flat" and self.window.marks == "none" and not self.window.diagonal
+
+    def _scale(self, axis: Axis) -> NDArray[np.float64]:
+        """Each word's weight under subsampling, and 0 for a dropped word."""
+        limit = self.window.subsample * self.corpus.tokens or np.inf
+        return np.append(np.sqrt(np.minimum(limit / np.maximum(axis.frequencies, 1), 1)), 0)
+
+    @functools.cached_property
+    def _extent(self) -> tuple[int, int]:
+        """The farthest that a context can stand from its target, and about how many a target has."""
+        if self.corpus.counts is not None:
+            raise UnavailableError(f"Corpus {self.corpus.name!r} holds ready counts, so it has no windows.")
+        if self.window.size:
+            return self.window.size, 2 * self.window.size
+        ids, last, longest, squares, overlong = self.rows.ids, -1, 1, 0.0, 0
+        for start in range(0, len(ids), MARGIN_POSITIONS):
+            marks = np.append(last, start + np.flatnonzero(ids.read(start, start + MARGIN_POSITIONS) < 0))
+            lengths, last = np.diff(marks) - 1, marks[-1]
+            longest = int(lengths.max(initial=longest))
+            squares += np.square(lengths, dtype=float).sum()
+            overlong += int(lengths[lengths > LONG_SENTENCE].sum())
+        if 2 * overlong > self.corpus.tokens:
+            raise UnavailableError(
+                f"Corpus {self.corpus.name!r} has no sentence boundaries to speak of (one runs for "
+                f"{longest:,} tokens), so `--window sentence` means nothing. Give the window as a number."
+            )
+        return longest, int(squares / self.corpus.tokens)
+
+
+def _index(
+    ids: NDArray[np.int32], row_of: NDArray[np.int32], rows: int, start: int, stop: int, runtime: Runtime
+) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
+    """The positions of the wanted words, row by row, and where each row's begin."""
+    from vsmeval.counts.window_kernels import place_positions
+
+    parts = min(runtime.jobs, (stop - start >> 18) + 1)
+    spans = list(itertools.pairwise(np.linspace(start, stop, parts + 1, dtype=np.int64).tolist()))
+
+    def sweep(cursors: NDArray[np.int64], positions: NDArray[np.int32]) -> None:
+        def place(part: int) -> None:
+            place_positions(ids, row_of, *spans[part], cursors[part], positions)
+
+        list(runtime.map(place, list(range(parts))))
+
+    sizes = np.zeros((parts, rows), np.int64)
+    sweep(sizes, np.empty(0, np.int32))
+    starts = np.append(0, np.cumsum(sizes.sum(axis=0)))
+    positions = np.empty(starts[-1], np.int32)
+    sweep(starts[:-1] + np.cumsum(sizes, axis=0) - sizes, positions)
+    return positions, starts

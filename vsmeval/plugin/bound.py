@@ -1,0 +1,101 @@
+"""A plugin with its parameters set, called so that whatever goes wrong names its package."""
+
+from __future__ import annotations
+
+import errno
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import attrs
+import numpy as np
+
+from vsmeval.counts.cells import Cells, Floats, Formula
+from vsmeval.errors import PluginError, VsmevalError
+from vsmeval.plugin.registry import Origin, Registry, describe
+from vsmeval.results.records import Value
+from vsmeval.space.pairs import Measurer, Pairs
+from vsmeval.store import digest
+
+UNKEYED = ("device",)
+"""Parameters that say where work runs, not what it computes."""
+
+
+@attrs.frozen(eq=False)
+class Bound:
+    plugin: Any
+    origins: tuple[Origin, ...]
+    """The plugin's own, then those of any plugins among its arguments."""
+    arguments: Mapping[str, Any]
+    key: str
+    """Changes with the plugin's code and with its arguments."""
+
+    @classmethod
+    def of(cls, registry: Registry, plugin: Any, values: Mapping[str, Value] | None = None) -> Bound:
+        """Parameters that are not in `values` take their defaults."""
+        values = {name: (values or {}).get(name, p.default) for name, p in plugin.parameters.items()}
+        arguments, origins = dict[str, Any](values), [registry.origin(plugin)]
+        for name, parameter in plugin.parameters.items():
+            if parameter.plugin_kind:
+                inner = cls.of(registry, registry.get(parameter.plugin_kind, str(values[name])))
+                arguments[name] = attrs.evolve(inner.plugin, function=inner)
+                origins += inner.origins
+        keyed = {name: value for name, value in values.items() if name not in UNKEYED}
+        key = digest(plugin.kind, plugin.name, keyed, [origin.code for origin in origins])
+        return cls(plugin, tuple(origins), arguments, key)
+
+    def __call__(self, *given: Any) -> Any:
+        with self.guard():
+            return self.plugin.function(*given, **self.arguments)
+
+    @contextmanager
+    def guard(self) -> Iterator[None]:
+        """Errors that are meant for the user pass. Anything else is this plugin's failure."""
+        try:
+            yield
+        except (Exception, SystemExit) as error:
+            meant = isinstance(error, VsmevalError) and type(error) is not PluginError
+            if meant or (isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG)):
+                raise
+            name = f"{self.plugin.kind.capitalize()} {self.plugin.name!r} from {self.origins[0].package}"
+            raise BlamedError(f"{name} failed: {describe(error)}") from error
+
+    def formula(self, function: Callable[[Cells], Any] | None = None) -> Formula:
+        """This weighter, or one of its column statistics, with its output checked."""
+
+        def checked(cells: Cells) -> Floats:
+            with self.guard(), np.errstate(all="ignore"):
+                values = _finite(function(cells) if function else self(cells), len(cells), "cell")
+                if not function and not self.plugin.signed and values.min() < 0:
+                    raise PluginError("it gave a negative weight, but does not declare signed=True.")
+                return values
+
+        return checked
+
+    def measurer(self) -> Measurer:
+        """This metric, through whichever door it has, with its output checked."""
+        metric, arguments = self.plugin, self.arguments
+
+        def checked(pairs: Pairs) -> Floats:
+            with self.guard(), np.errstate(all="ignore"):
+                values = self(pairs) if metric.batch else pairs.each(metric.function, arguments)
+                return _finite(values, len(pairs), "pair")
+
+        return Measurer(metric.name, checked, metric.symmetric, metric.angular)
+
+
+class BlamedError(PluginError):
+    """A failure that already names its plugin, so the plugins around that one do not take the blame."""
+
+
+def _finite(returned: Any, size: int, unit: str) -> Floats:
+    values = np.asarray(returned)
+    if values.dtype.kind not in "biuf":
+        raise PluginError(f"it must give one number for each {unit}, but gave {values.ravel()[:1].tolist()}.")
+    if values.shape != (size,):
+        raise PluginError(f"it must give one number for each {unit}: shape ({size},), not {values.shape}.")
+    if not np.isfinite(values).all():
+        bad = values[~np.isfinite(values)]
+        cause = "Does it divide by 0, or take the logarithm of 0?"
+        raise PluginError(f"it gave {'NaN' if np.isnan(bad[0]) else 'infinity'} for a {unit}. {cause}")
+    return values.astype(np.float64, copy=False)
