@@ -29,7 +29,7 @@ class ResultSet(Sequence[Result]):
         aliases = dict.fromkeys((row.info.name, row.dataset) for row in rows)
         names = dict(aliases.keys())
         names |= {pair[0]: name for name in fixed or () for pair in aliases if name in pair}
-        self._fixed = fixed
+        self.required = fixed
         self._rows = [  # a dataset has one name here, whichever alias each run used
             row if row.dataset == names[row.info.name] else attrs.evolve(row, dataset=names[row.info.name])
             for row in rows
@@ -52,7 +52,7 @@ class ResultSet(Sequence[Result]):
     @functools.cached_property
     def datasets(self) -> list[str]:
         """The names of the datasets, in order of first appearance."""
-        return self._fixed or list(dict.fromkeys(row.dataset for row in self._rows))
+        return self.required or list(dict.fromkeys(row.dataset for row in self._rows))
 
     @functools.cached_property
     def infos(self) -> Mapping[str, DatasetInfo]:
@@ -104,7 +104,7 @@ class ResultSet(Sequence[Result]):
         """The results behind some of `aggregates`."""
         wanted = {(frozenset(s.model.items()), s.label, s.author) for s in standings}
         rows = [row for key, rows in self._entries.items() if key in wanted for row in rows]
-        return type(self)(rows) if self._fixed is None else type(self)(rows, self._fixed)
+        return type(self)(rows) if self.required is None else type(self)(rows, self.required)
 
     def standing(self, selector: str) -> Aggregate:
         """The standing of the one model that a selector names. If there are more, it says how they differ."""
@@ -199,7 +199,7 @@ class ResultSet(Sequence[Result]):
         """Why a model with these results is not ranked."""
         if not cells:
             return "its input or plugin has changed since it was scored"
-        unscored = [name for name in self._fixed or () if name not in self.infos]
+        unscored = [name for name in self.required or () if name not in self.infos]
         required = [*self.aggregated, *unscored] or list(cells)
         faulty = [name for name in required if not self.comparable(cells.get(name))]
         if not faulty:

@@ -1,0 +1,129 @@
+"""What is compared: a model, or the runs of one model that differ only in their seed."""
+
+import statistics
+from collections.abc import Hashable, Iterable, Sequence
+
+import attrs
+import numpy as np
+
+from vsmeval.errors import UsageError, VsmevalError
+from vsmeval.results.aggregate import Aggregate, combine
+from vsmeval.results.collection import ResultSet
+from vsmeval.results.measures import Floats, restricted, scored
+from vsmeval.results.records import Model, Result
+from vsmeval.runtime import Runtime
+from vsmeval.stats.resampling import Draw, generator, rescored, with_replacement
+
+RESAMPLES = (100, 100_000)
+
+
+@attrs.frozen(eq=False)
+class Contender:
+    runs: tuple[Aggregate, ...]
+    """One for each seed."""
+
+    @property
+    def model(self) -> Model:
+        model = self.runs[0].model
+        return model if len(self.runs) == 1 else {key: model[key] for key in model if key != "seed"}
+
+    @property
+    def label(self) -> str | None:
+        return self.runs[0].label
+
+    @property
+    def author(self) -> str | None:
+        return self.runs[0].author
+
+    def scores(self, dataset: str | None = None) -> list[float]:
+        """Each run's `score_all` on a dataset, or its aggregate."""
+        found = (run.results[dataset].score_all if dataset else run.score_all for run in self.runs)
+        return [score for score in found if score is not None]
+
+    def score(self, dataset: str | None = None) -> float:
+        return statistics.fmean(self.scores(dataset))
+
+    def spread(self, dataset: str | None = None) -> float | None:
+        """The standard deviation between seeds, if there are several."""
+        return statistics.stdev(self.scores(dataset)) if len(self.runs) > 1 else None
+
+    def having(self, results: ResultSet, dataset: str | None) -> bool:
+        """Whether every run has a score that can be compared."""
+        return all(
+            results.comparable(run.results.get(dataset)) if dataset else run.ranked for run in self.runs
+        )
+
+
+def contenders(standings: Iterable[Aggregate], pool_seeds: bool = True) -> list[Contender]:
+    groups: dict[Hashable, list[Aggregate]] = {}
+    for run in standings:
+        settings = frozenset(item for item in run.model.items() if item[0] != "seed")
+        groups.setdefault((settings, run.label, run.author) if pool_seeds else run, []).append(run)
+    return [Contender(tuple(runs)) for runs in groups.values()]
+
+
+def on_shared_items(results: ResultSet) -> ResultSet:
+    """The results scored again on only those items that all of them cover."""
+    rows = {row: row.outcome for row in results if results.comparable(row) and row.outcome}
+    common: dict[str, np.ndarray] = {}
+    for row, outcome in rows.items():
+        common[row.dataset] = common.get(row.dataset, True) & ~np.isnan(outcome.values)
+
+    def cut(row: Result) -> Result:
+        return scored(
+            row.model, row.dataset, row.info, restricted(rows[row], common[row.dataset]), row.provenance
+        )
+
+    kept = [cut(row) if row in rows else row for row in results if row in rows or row.status != "ok"]
+    return ResultSet(kept, results.required)
+
+
+def reweighted(
+    field: Sequence[Contender], dataset: str, draw: Draw, columns: int, seed: int, runtime: Runtime
+) -> Floats:
+    """The score on a dataset of each run of each contender in turn, under each column of weights."""
+    rows = [run.results[dataset] for contender in field for run in contender.runs]
+    if not all(row.outcome for row in rows):
+        raise VsmevalError(f"The results on {dataset} have no per-item scores, so they cannot be compared.")
+    return rescored(rows, draw, columns, seed, runtime)
+
+
+def aggregated(results: ResultSet, scores: dict[str, Floats]) -> Floats:
+    """The aggregate of scores by dataset."""
+    is_rho = {name: results.infos[name].measure == "spearman" for name in results.aggregated}
+    return combine([scores[n] for n in is_rho if is_rho[n]], [scores[n] for n in is_rho if not is_rho[n]])
+
+
+def mean_of_runs(field: Sequence[Contender], scores: Floats) -> Floats:
+    """A row for each contender, from a row for each run."""
+    sizes = np.array([len(contender.runs) for contender in field])
+    return np.add.reduceat(scores, sizes.cumsum() - sizes) / sizes[:, None]
+
+
+def bootstrap_errors(
+    results: ResultSet,
+    field: Sequence[Contender],
+    dataset: str | None,
+    resamples: int,
+    seed: int,
+    runtime: Runtime,
+) -> Floats:
+    """Each contender's score in each resample, less its real one; `dataset` is None for the aggregate.
+
+    All contenders, and all calls with one seed, see the same resamples. Several seeds add their mean's error.
+    """
+    if not RESAMPLES[0] <= resamples <= RESAMPLES[1]:
+        raise UsageError(f"--resamples must be from {RESAMPLES[0]} to {RESAMPLES[1]:,}, not {resamples:,}.")
+    if seed < 0:
+        raise UsageError(f"--seed must be 0 or more, not {seed}.")
+    names = [dataset] if dataset else results.aggregated
+    size = 8 * resamples * sum(len(contender.runs) for contender in field) * (len(names) + 3)
+    runtime.require(size, "The bootstrap", "Use fewer --resamples, or --select fewer models")
+    drawn = {name: reweighted(field, name, with_replacement, resamples, seed, runtime) for name in names}
+    errors = mean_of_runs(field, drawn[dataset] if dataset else aggregated(results, drawn))
+    for row, contender in zip(errors, field, strict=True):
+        row -= contender.score(dataset)
+        if spread := contender.spread(dataset):
+            random = generator(seed, sorted(contender.model.items()), contender.label, contender.author)
+            row += random.normal(0, spread / len(contender.runs) ** 0.5, resamples)
+    return errors

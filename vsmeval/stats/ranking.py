@@ -1,0 +1,114 @@
+"""Which models can be told from the best, and whether two models differ."""
+
+from collections.abc import Sequence
+
+import attrs
+import numpy as np
+
+from vsmeval.errors import UndefinedError, unknown_name
+from vsmeval.results import selectors
+from vsmeval.results.aggregate import Aggregate
+from vsmeval.results.collection import ResultSet
+from vsmeval.results.records import Model
+from vsmeval.runtime import Runtime
+from vsmeval.stats.contenders import Contender, bootstrap_errors, contenders, on_shared_items
+from vsmeval.stats.intervals import Difference, largest_of_all_pairs, simultaneous
+
+
+@attrs.frozen(eq=False)
+class Place:
+    """A ranked model, and how far it is behind the best."""
+
+    contender: Contender
+    score: float
+    """The aggregate of `score_all`."""
+    difference: float
+    """Its score less the best one's, so 0 or less."""
+    interval: tuple[float, float]
+    """95%, around `difference`, for all models at once and whichever came first."""
+    p: float
+    tied: bool
+    """Whether it cannot be told from the best."""
+
+    @property
+    def model(self) -> Model:
+        return self.contender.model
+
+    @property
+    def standing(self) -> Aggregate:
+        """Its entry in `results.aggregates`; with pooled seeds, the best run's."""
+        return self.contender.runs[0]
+
+
+def rank(
+    results: ResultSet,
+    *,
+    resamples: int = 1000,
+    seed: int = 0,
+    shared: bool = False,
+    pool_seeds: bool = False,
+    runtime: Runtime | None = None,
+) -> list[Place]:
+    """The ranked models, best first, from a paired bootstrap of the items.
+
+    The intervals hold for every pair of models at once, so they allow for the best having been picked from
+    the same data. `shared` keeps only the items that every model covers. `pool_seeds` gives one place to
+    the runs of a model that differ only in their seed.
+    """
+    results, runtime = on_shared_items(results) if shared else results, runtime or Runtime()
+    field = contenders((standing for standing in results.aggregates if standing.ranked), pool_seeds)
+    if not field:
+        return []
+    field.sort(key=lambda contender: -contender.score())
+    scores = np.array([contender.score() for contender in field])
+    errors = bootstrap_errors(results, field, None, resamples, seed, runtime)
+    gaps = simultaneous(scores - scores[0], errors - errors[0], largest_of_all_pairs(errors, runtime))
+    return [
+        Place(contender, score, gap.value, gap.interval, gap.p, not gap.significant)
+        for contender, score, gap in zip(field, scores.tolist(), gaps, strict=True)
+    ]
+
+
+def difference(
+    results: ResultSet,
+    model: str | Aggregate,
+    other: str | Aggregate,
+    *,
+    dataset: str | None = None,
+    resamples: int = 1000,
+    seed: int = 0,
+    shared: bool = False,
+    runtime: Runtime | None = None,
+) -> Difference:
+    """One model's `score_all` less another's, on a dataset or in the aggregate, with its 95% interval.
+
+    Each is a selector, whose seeds are pooled, or one of `results.aggregates`. Choose them before seeing the
+    scores, or use `rank`. Raises UndefinedError if either has no score.
+    """
+    if dataset and dataset not in results.datasets:
+        raise unknown_name("dataset", dataset, results.datasets)
+    pair = [
+        Contender((one,)) if isinstance(one, Aggregate) else named(results, one) for one in (model, other)
+    ]
+    _require_scores(results, pair, dataset)
+    if shared:
+        chosen = results.of(run for contender in pair for run in contender.runs)
+        results = on_shared_items(ResultSet(chosen, [dataset] if dataset else results.aggregated))
+        pair = [Contender(tuple(results.of([run]).aggregates[0] for run in one.runs)) for one in pair]
+        _require_scores(results, pair, dataset)
+    errors = bootstrap_errors(results, pair, dataset, resamples, seed, runtime or Runtime())
+    gap = pair[0].score(dataset) - pair[1].score(dataset)
+    return simultaneous(np.array([gap]), errors[:1] - errors[1:])[0]
+
+
+def named(results: ResultSet, selector: str) -> Contender:
+    """The one model that a selector names, with all the seeds that it matches."""
+    found = contenders(selectors.matching(results.aggregates, selector))
+    return found[0] if len(found) == 1 else Contender((results.standing(selector),))
+
+
+def _require_scores(results: ResultSet, pair: Sequence[Contender], dataset: str | None) -> None:
+    for contender in pair:
+        if not contender.having(results, dataset):
+            name = results.name(contender.runs[0])
+            raise UndefinedError(f"{name} has no score on {dataset or 'the aggregate'} that can be compared.")
