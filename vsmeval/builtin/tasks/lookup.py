@@ -1,14 +1,16 @@
 """From a benchmark's words to a model's vectors, the same way in every task."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, Any, Literal
 
 import attrs
 import numpy as np
 from numpy.typing import NDArray
 
+from vsmeval.runtime import Runtime
 from vsmeval.space.base import Matrix, Space
 from vsmeval.space.lexicon import CASE_RULE, Needs
+from vsmeval.space.pairs import Measurer, Pairs
 
 Ids = NDArray[np.intp]
 Multiword = Annotated[
@@ -35,9 +37,14 @@ def needs(items: Any, *, multiword: str = "whole", **_: object) -> Needs:
     return Needs([*items.words, *parts])
 
 
-def facts(zero_vectors: int) -> dict[str, Any]:
-    """What every task says about its look-up."""
-    return {"zero_vectors": zero_vectors, "case_rule": CASE_RULE}
+def facts(vectors: Matrix) -> dict[str, Any]:
+    """What every task says about its look-up, given the vectors of the benchmark's words."""
+    if isinstance(vectors, np.ndarray):
+        filled = vectors.any(axis=1)
+    else:
+        starts = vectors.indptr[:-1][np.diff(vectors.indptr) > 0]
+        filled = np.logical_or.reduceat(vectors.data != 0, starts)
+    return {"zero_vectors": int(vectors.shape[0] - filled.sum()), "case_rule": CASE_RULE}
 
 
 def unknown_words(words: Sequence[str], known: NDArray[np.bool_], uses: Ids) -> dict[str, int]:
@@ -89,8 +96,20 @@ class Found:
 
     @property
     def facts(self) -> dict[str, Any]:
-        filled = (self.matrix != 0).sum(axis=1)
-        return facts(int(np.count_nonzero(filled[np.unique(self.rows[self.rows >= 0])] == 0)))
+        return facts(self.matrix)
+
+    def measure(self, pairs: Ids, runtime: Runtime) -> Callable[[Measurer], NDArray[np.float64]]:
+        """A function that gives each pair's similarity under a metric, or NaN if a word is unknown."""
+        left, right = self.rows[pairs[:, 0]], self.rows[pairs[:, 1]]
+        covered = (left >= 0) & (right >= 0)
+        batch = Pairs(self.matrix, left[covered], right[covered], runtime)
+
+        def measure(measurer: Measurer) -> NDArray[np.float64]:
+            values = np.full(len(pairs), np.nan)
+            values[covered] = measurer(batch)
+            return values
+
+        return measure
 
 
 def _parts(word: str) -> list[str]:

@@ -19,7 +19,7 @@ _SCORE_NAMES = (
 )
 """Of several columns of numbers, the only one to match the first of these that any matches."""
 _WORD_NAME = re.compile(r"(word|w|term|item|lemma|concept|token)[12ab]")
-_MISSING = re.compile(r"na|nan|null|none|nil|inf|infinity|missing|tbd|unknown|value|ref|div0|name|num|\d.*|")
+_MISSING = re.compile(r"na|nan|null|none|nil|inf|infinity|missing|tbd|unknown|\d.*|")
 _TAG = re.compile(r"[A-Z]{1,5}|[nvjar]|noun|verb|adj|adv|\D{0,8}\d+")
 
 
@@ -49,12 +49,15 @@ class Rated:
         while first and sum(map(is_number, rows[first - 1][1])) > 1 and not _is_named(rows[first - 1][1]):
             first -= 1
         sample = [row for _, row in rows[first:]]
-        header = rows[first - 1][1] if first and _is_header(rows[first - 1][1], sample) else []
-        for (line, row), (following, _) in itertools.pairwise([] if header else rows[: first + 1]):
-            if not _is_title(row, table.separator, set_apart=following > line + 1):
-                cause = (
-                    "this is neither two words and a score nor a header. If it is a title, start it with #."
-                )
+        for place in reversed(range(first)):
+            if _is_header(rows[place][1], sample[0]):
+                return cls(table, rows[place][1], sample, rows[place + 1][0])
+        header = rows[first - 1][1] if first and _may_be_header(rows[first - 1][1], sample) else []
+        above = list(itertools.pairwise(rows[: first + (not header)]))
+        gaps = [following > line + 1 for (line, _), (following, _) in above]
+        for ((line, row), _), gap in zip(above, gaps, strict=True):
+            if not _is_title(row, gap) and not (header and gaps[-1]):
+                cause = "this is neither two words and a score nor a header. Start a title with #."
                 raise table.error(cause, line)
         return cls(table, header, sample, rows[first][0])
 
@@ -90,7 +93,7 @@ class Rated:
             tags = self.columns(lambda cell: bool(_TAG.fullmatch(cell)))
             words = [i for i in words if i not in tags]
         if len(words) != 2:
-            cause = "it is unclear which columns hold the words. Add a header that calls them `word1` and `word2`."
+            cause = "it is unclear which columns hold the words. Call them `word1` and `word2` in a header."
             raise self.table.error(cause, self.start)
         return words
 
@@ -130,21 +133,32 @@ def _is_named(row: Row) -> bool:
     return sum(bool(re.fullmatch(r"(word|w|phrase)[12]", label(cell))) for cell in row) >= 2
 
 
-def _is_header(row: Row, data: list[Row]) -> bool:
-    """Whether the row names the columns, as opposed to being data whose score is missing or spoilt."""
-    scores = [cell for cell, below in zip(row, data[0], strict=False) if is_number(below)]
-    if _is_named(row) or any(pattern.fullmatch(label(s)) for s in scores for pattern in _SCORE_NAMES):
-        return True
-    words = {cell for below in data for cell in below if cell}
-    is_name = bool(scores) and (scores[-1].lower() == "value" or not _MISSING.fullmatch(label(scores[-1])))
-    return is_name and len(filled(row)) >= 3 and words.isdisjoint(row)
+def _above_numbers(row: Row, data: Row) -> Row:
+    return [cell for cell, below in zip(row, data, strict=False) if is_number(below)]
 
 
-def _is_title(row: Row, separator: str, set_apart: bool) -> bool:
-    cells = filled(row)
-    if len(cells) > 1:
-        return set_apart and (separator == " " or len(cells) == 2) and any(c.endswith(":") for c in cells)
-    parts = re.split(r"[\s,;|]+", cells[0])
+def _is_header(row: Row, data: Row) -> bool:
+    names = map(label, _above_numbers(row, data))
+    return _is_named(row) or any(pattern.fullmatch(name) for name in names for pattern in _SCORE_NAMES)
+
+
+def _may_be_header(row: Row, data: list[Row]) -> bool:
+    """Whether it names the columns in words of its own, as opposed to being data whose score is spoilt."""
+    name = "".join(_above_numbers(row, data[0])[-1:])
+    is_name = not name.startswith("#") and not _MISSING.fullmatch(label(name))
+    return (
+        is_name
+        and len(filled(row)) >= 3
+        and {cell for below in data for cell in below}.isdisjoint(filled(row))
+    )
+
+
+def _is_title(row: Row, set_apart: bool) -> bool:
+    """One cell, unless it looks like data with another separator; or a note such as `Date: | May`."""
+    first, *others = filled(row)
+    if others:
+        return first.endswith(":") or (set_apart and len(others) > 2 and not any(map(is_number, others)))
+    parts = re.split(r"[\s,;|]+", first)
     return set_apart or not (len(parts) == 3 and _fits(parts))
 
 

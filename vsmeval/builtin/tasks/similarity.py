@@ -11,10 +11,14 @@ from vsmeval.builtin.tasks.lookup import Found, Ids, Multiword
 from vsmeval.builtin.tasks.rated import Rated
 from vsmeval.files import Source
 from vsmeval.plugin.contracts import Task
-from vsmeval.results.records import Outcome
+from vsmeval.plugin.explanation import Explanation
+from vsmeval.results.measures import centred_ranks
+from vsmeval.results.records import Outcome, Value
 from vsmeval.runtime import Runtime
 from vsmeval.space.base import Space
-from vsmeval.space.pairs import Measurer, Pairs
+from vsmeval.space.pairs import Measurer
+
+RANK_COLUMNS = ("first", "second", "rating", "similarity", "people's rank", "model's rank")
 
 
 @attrs.frozen(eq=False)
@@ -50,22 +54,46 @@ def similarity(
 ) -> Callable[[Measurer], Outcome]:
     """Spearman's rho between the model's similarities and people's ratings of word pairs."""
     found = Found.of(items.words, space, multiword)
-    measure, details = pair_measure(found, items.pairs, runtime), found.facts
+    measure, details = found.measure(items.pairs, runtime), found.facts
     return lambda measurer: Outcome(measure(measurer), items.ratings, details=details)
 
 
-def pair_measure(found: Found, pairs: Ids, runtime: Runtime) -> Callable[[Measurer], NDArray[np.float64]]:
-    """A function that gives each pair's similarity under a metric, or NaN if a word is unknown."""
-    left, right = found.rows[pairs[:, 0]], found.rows[pairs[:, 1]]
-    covered = (left >= 0) & (right >= 0)
-    batch = Pairs(found.matrix, left[covered], right[covered], runtime)
+def rank_errors(
+    names: Sequence[str], pairs: Ids, ratings: NDArray[np.float64], values: NDArray[np.float64]
+) -> list[tuple[Value, ...]]:
+    """Rows under RANK_COLUMNS: the covered pairs, by how far the model's rank is from people's."""
+    known = np.flatnonzero(~np.isnan(values))
+    people, model = ((len(known) + 1) / 2 - centred_ranks(side[known]) for side in (ratings, values))
+    order = np.argsort(-np.abs(people - model), kind="stable")
+    order = order[people[order] != model[order]]
+    columns = (
+        pairs[known, 0],
+        pairs[known, 1],
+        ratings[known],
+        values[known],
+        people.astype(int),
+        model.astype(int),
+    )
+    rows = zip(*(column[order].tolist() for column in columns), strict=True)
+    return [(names[first], names[second], *rest) for first, second, *rest in rows]
 
-    def measure(measurer: Measurer) -> NDArray[np.float64]:
-        values = np.full(len(pairs), np.nan)
-        values[covered] = measurer(batch)
-        return values
 
-    return measure
+def _explain(
+    items: RatedPairs, space: Space, measurer: Measurer, runtime: Runtime, *, multiword: Multiword = "whole"
+) -> Explanation:
+    found = Found.of(items.words, space, multiword)
+    errors = rank_errors(
+        items.words, items.pairs, items.ratings, found.measure(items.pairs, runtime)(measurer)
+    )
+    return Explanation(RANK_COLUMNS, errors, lookup.unknown_words(items.words, found.rows >= 0, items.pairs))
 
 
-TASK = Task("similarity", similarity, measure="spearman", read=read, needs=lookup.needs, aggregated=True)
+TASK = Task(
+    "similarity",
+    similarity,
+    measure="spearman",
+    read=read,
+    needs=lookup.needs,
+    explain=_explain,
+    aggregated=True,
+)

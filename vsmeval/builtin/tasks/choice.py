@@ -1,0 +1,63 @@
+"""Multiple choice, as in TOEFL: which option is the prompt's synonym?"""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vsmeval.builtin.tasks import lookup
+from vsmeval.builtin.tasks.choice_files import Questions, read, recognises
+from vsmeval.builtin.tasks.lookup import Found, Multiword
+from vsmeval.plugin.contracts import Task
+from vsmeval.plugin.explanation import Explanation
+from vsmeval.results.records import Outcome
+from vsmeval.runtime import Runtime
+from vsmeval.space.base import Space
+from vsmeval.space.pairs import Measurer
+
+
+def choice(
+    items: Questions, space: Space, runtime: Runtime, *, multiword: Multiword = "whole"
+) -> Callable[[Measurer], Outcome]:
+    """Accuracy at picking the option that is most similar to the prompt; a k-way tie earns 1/k."""
+    found = Found.of(items.words, space, multiword)
+    measure, details = found.measure(items.pairs, runtime), found.facts
+    return lambda measurer: Outcome(_credit(items, measure(measurer)), details=details)
+
+
+def _credit(items: Questions, similarities: NDArray[np.float64]) -> NDArray[np.float64]:
+    highest = np.fmax.reduceat(similarities, items.starts)
+    wins = similarities == np.repeat(highest, np.diff(items.starts, append=len(similarities)))
+    credit = wins[items.starts] / np.maximum(np.add.reduceat(wins, items.starts), 1)
+    return np.where(np.isnan(similarities[items.starts]), np.nan, credit)
+
+
+def _explain(
+    items: Questions, space: Space, measurer: Measurer, runtime: Runtime, *, multiword: Multiword = "whole"
+) -> Explanation:
+    """The questions that a wrong option wins or ties, by the widest margin first."""
+    found = Found.of(items.words, space, multiword)
+    similarities = found.measure(items.pairs, runtime)(measurer)
+    ends = np.append(items.starts[1:], len(similarities))
+    errors = []
+    for q in np.flatnonzero(_credit(items, similarities) < 1):
+        right = items.starts[q]
+        rival = right + 1 + np.nanargmax(similarities[right + 1 : ends[q]])
+        words = (items.words[w] for w in (*items.pairs[right], items.pairs[rival, 1]))
+        errors.append((*words, float(similarities[rival] - similarities[right])))
+    errors.sort(key=lambda error: error[-1], reverse=True)
+    uses = np.concatenate([items.pairs[items.starts, 0], items.pairs[:, 1]])
+    unknown = lookup.unknown_words(items.words, found.rows >= 0, uses)
+    return Explanation(("prompt", "expected", "answered", "margin"), errors, unknown)
+
+
+TASK = Task(
+    "choice",
+    choice,
+    measure="accuracy",
+    read=read,
+    needs=lookup.needs,
+    explain=_explain,
+    recognises=recognises,
+    aggregated=True,
+)
