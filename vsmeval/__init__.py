@@ -25,6 +25,7 @@ _HOMES = {
     "runtime": ("Runtime",),
     "space.base": ("DenseSpace", "Request", "Space"),
     "space.lexicon": ("Needs",),
+    "space.open": ("OpenSpace",),
     "space.pairs": ("Measurer", "Pairs", "ratio"),
 }  # fmt: skip
 _MODULES = {name: module for module, names in _HOMES.items() for name in names}
