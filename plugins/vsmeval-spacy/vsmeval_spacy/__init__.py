@@ -1,0 +1,1 @@
+"""Tag, lemmatise and parse plain text to CoNLL-U with spaCy."""
