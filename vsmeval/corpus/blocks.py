@@ -21,7 +21,7 @@ _NOT_TEXT = {
 
 
 def utf8(source: Source, size: int) -> Iterator[bytes]:
-    """The text, in pieces of about `size` bytes. If the file claims to be UTF-8 already, it is not checked."""
+    """The text, in pieces of about `size` bytes. Bytes that should be UTF-8 already are not checked."""
     if source.is_utf8 and source.errors == "strict":
         with source.binary() as stream:
             piece = stream.read(max(size, HEAD))

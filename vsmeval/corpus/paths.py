@@ -1,6 +1,7 @@
 """The files that a corpus's name on the command line stands for."""
 
-# ruff: noqa: PTH  (a folder may hold a million files, and pathlib is several times slower)
+# A folder may hold a million files, and pathlib is several times slower than these functions.
+# ruff: noqa: PTH
 
 import glob
 import os
@@ -13,10 +14,7 @@ from vsmeval.files import is_hidden
 def expand(spec: str | Path) -> list[Path]:
     """A file, the files under a folder, or what a glob matches, in order of name and less hidden files."""
     path = Path(spec).expanduser()
-    if os.path.exists(path):
-        matches = [str(path)]
-    else:
-        matches = glob.glob(str(path), recursive=True)
+    matches = [str(path)] if os.path.exists(path) else glob.glob(str(path), recursive=True)
     if not matches or not str(spec):
         is_glob = any(character in str(spec) for character in "*?[")
         raise InputError(

@@ -1,4 +1,4 @@
-"""Run readers over a corpus's files. Files are read side by side, and their blocks share one pool of threads."""
+"""Run readers over a corpus's files. Files are read side by side, and their blocks share one pool."""
 
 import threading
 from collections.abc import Callable, Sequence

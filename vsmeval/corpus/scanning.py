@@ -63,7 +63,7 @@ class Scanner:
     """What a blank line ends."""
 
     def scan(self, block: bytes, gathered: bool = False) -> Spans:
-        """The tokens, and among them marks, which are spans whose end is the mark. No two marks are adjacent."""
+        """The tokens, and among them the marks, as spans from 0 to the mark. No two marks are adjacent."""
         spans, faults = self._scan(block, gathered)
         if faults:
             raise NotUtf8
@@ -143,7 +143,7 @@ def _scan(
         kind = np.int64(classes[np.uintp(code)])
         if kind == UNKNOWN:
             unknown[code >> 7] = True
-        elif kind == TERMINATOR or (i == after_stop and (kind == SPACE or kind == LINE_BREAK)):
+        elif kind == TERMINATOR or (i == after_stop and kind in (SPACE, LINE_BREAK)):
             mark = min(mark, SENTENCE_END)
         if kind == STOP:
             after_stop = i + width

@@ -93,7 +93,10 @@ class Spans:
         return Spans(self.data, self.starts, np.where(missing, self.starts, self.ends))
 
     def otherwise(self, other: Spans) -> Spans:
-        """The same strings, but `other`'s where they are empty. Both are from one block."""
+        """The same strings, but `other`'s where they are empty."""
+        if other.data is not self.data:
+            both = Spans.lines(self.joined() + other.joined())
+            return both[: len(self)].otherwise(both[len(self) :])
         empty = self.starts == self.ends
         return Spans(
             self.data, np.where(empty, other.starts, self.starts), np.where(empty, other.ends, self.ends)
@@ -111,7 +114,7 @@ class Spans:
         """Cut each string at an ASCII character. With `runs`, leave out the empty fields."""
         from vsmeval.corpus import splitting
 
-        room = len(self) + int(np.count_nonzero(self.data == ord(separator))) + 1
+        room = len(self) + int(self.lengths.sum())
         starts, ends, first = (np.empty(size, np.int64) for size in (room, room, len(self) + 1))
         splitting.split(self.data, self.starts, self.ends, ord(separator), starts, ends, first)
         fields = Spans(self.data, starts[: first[-1]], ends[: first[-1]])

@@ -53,7 +53,7 @@ def _add_normalised(merged: Table, raw: Spans, normalise: Callable[[str], str], 
 
 
 def _sorted(labels: Spans, frequencies: NDArray[np.int64], runtime: Runtime) -> NDArray[np.intp]:
-    """NumPy orders the first eight bytes, which leaves little for Python's sort. UTF-8 sorts as code points do."""
+    """UTF-8 sorts as code points do. NumPy orders the first eight bytes, and Python breaks the ties."""
     spare = (8 * (8 - np.minimum(labels.lengths, 8))).astype(np.uint64)
     prefixes = machine_words(labels.data)[labels.starts].byteswap() >> spare << spare
     order = np.argsort(prefixes)

@@ -27,7 +27,7 @@ _TAIL = 1 << 14
 class CorpusWriter:
     """Takes text, sentences or counts, in order. A file's end ends its document.
 
-    `text`, `sentence` and `count` take Python values. `text_file` and `columns` read a whole file, on all cores.
+    `text`, `sentence` and `count` take Python values. `text_file` and `columns` take a file, on all cores.
     """
 
     def __init__(self, tokenizer: str, submit: Submit) -> None:

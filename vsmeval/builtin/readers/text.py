@@ -18,4 +18,4 @@ def text(source: Source, out: CorpusWriter, *, wrapped: Wrapped = False) -> None
     out.text_file(source, wrapped=wrapped)
 
 
-TEXT = Reader("text", text)
+READERS = [Reader("text", text)]

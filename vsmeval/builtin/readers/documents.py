@@ -1,0 +1,103 @@
+"""Raw text in records: JSON Lines, wikiextractor's output and the untagged edition of ukWaC."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, Any
+
+from vsmeval.builtin.readers.shared import numbered_lines, starts_like, unescape, without_tags
+from vsmeval.builtin.readers.text import Wrapped
+from vsmeval.corpus.blocks import head
+from vsmeval.errors import InputError
+from vsmeval.files import Source
+from vsmeval.plugin.contracts import Reader
+
+if TYPE_CHECKING:
+    from vsmeval.corpus.writer import CorpusWriter
+
+Field = Annotated[str, "the field that holds the text"]
+
+_WIKI_JSON = r'\{"id": "\d+", "revid": "\d+", "url": '
+
+
+def jsonl(source: Source, out: CorpusWriter, *, field: Field = "text", wrapped: Wrapped = False) -> None:
+    """JSON Lines: one object a line, with a document's text in one field."""
+    for text, _ in _records(source, field):
+        out.text(text, wrapped=wrapped)
+        out.end_document()
+
+
+def _records(source: Source, field: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    for number, line in numbered_lines(source):
+        try:
+            record = json.loads(line)
+        except (ValueError, RecursionError) as error:
+            cause = getattr(error, "msg", "it is too large or too deep").removesuffix(" at")
+            raise InputError(str(source), f"this is not one whole JSON object ({cause}).", number) from None
+        if not isinstance(record, dict):
+            raise InputError(str(source), "this is not a JSON object.", number)
+        if field not in record:
+            fields = ", ".join(map(repr, list(record)[:12])) or "none"
+            cause = f"there is no field {field!r}. Name the text's with --set jsonl.field=NAME; here are {fields}."
+            raise InputError(str(source), cause, number)
+        if not isinstance(record[field], str | None):
+            raise InputError(str(source), f"the field {field!r} does not hold text.", number)
+        yield record[field] or "", record
+
+
+def wikiextractor(source: Source, out: CorpusWriter) -> None:
+    """The output of wikiextractor, as <doc> elements or as JSON."""
+    if head(source).lstrip().startswith("{"):
+        for text, record in _records(source, "text"):
+            title = str(record.get("title", ""))
+            out.text(_cleaned(text if text.partition("\n")[0] == title else f"{title}\n{text}"))
+            out.end_document()
+        return
+    opened = None
+    for number, line in numbered_lines(source):
+        if line.startswith("<doc ") and not opened:
+            opened = number
+        elif line.startswith("<doc "):
+            break
+        elif not opened:
+            raise InputError(str(source), "this text is outside any <doc>.", number)
+        elif line == "</doc>":
+            opened = None
+            out.end_document()
+        else:
+            out.text(_cleaned(line))
+    if opened:
+        raise InputError(str(source), "this <doc> has no </doc>. The file may be cut off.", opened)
+
+
+def _cleaned(text: str) -> str:
+    """Less the markup that wikiextractor lets through. Its newer versions escape that."""
+    text = unescape(unescape(text))
+    return without_tags(re.sub(r"<ref\b[^<>/]*>[^<]*</ref>", "", text)) if "<" in text else text
+
+
+def wac(source: Source, out: CorpusWriter) -> None:
+    """The untagged edition of ukWaC, in which a CURRENT URL line starts each document."""
+    for _, line in numbered_lines(source):
+        if line.startswith("CURRENT URL "):
+            out.end_document()
+        else:
+            out.text(line)
+
+
+READERS = [
+    Reader(
+        "jsonl",
+        jsonl,
+        patterns=("*.jsonl", "*.ndjson"),
+        recognises=starts_like(rf'\s*+(?!{_WIKI_JSON})\{{ *"[^"\n]*" *:'),
+    ),
+    Reader(
+        "wikiextractor",
+        wikiextractor,
+        recognises=starts_like(rf'\s*(?:{_WIKI_JSON}|<doc id="[^"]*" url=.*+\s++(?!<[sp][ >]|.*\t))'),
+    ),
+    Reader("wac", wac, recognises=starts_like(r"\s*CURRENT URL ")),
+]

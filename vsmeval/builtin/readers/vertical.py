@@ -1,0 +1,115 @@
+"""Vertical files, with one token a line and tags on lines of their own: ukWaC, PukWaC and WaCkypedia."""
+
+from __future__ import annotations
+
+import functools
+import re
+from typing import TYPE_CHECKING, Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vsmeval.builtin.readers.conllu import head_numbers
+from vsmeval.builtin.readers.shared import starts_like, tokens_before
+from vsmeval.corpus.blocks import head
+from vsmeval.corpus.spans import Spans, Tokens
+from vsmeval.errors import InputError, UsageError
+from vsmeval.files import Source
+from vsmeval.plugin.contracts import Reader
+
+if TYPE_CHECKING:
+    from vsmeval.corpus.writer import CorpusWriter
+
+_NAMES = ("form", "lemma", "pos", "ccg", "id", "head", "relation")
+_LAYOUTS = {
+    1: ["form"],
+    3: ["form+pos+lemma", "form+lemma+pos"],
+    6: ["form+lemma+pos+id+head+relation", "form+pos+lemma+id+head+relation"],
+    10: ["id+form+lemma+pos+_+_+head+relation+_+_"],
+}
+Columns = Annotated[str, f"auto, or the columns in order, as in form+pos+_+lemma; from {' '.join(_NAMES)}"]
+
+
+def vertical(source: Source, out: CorpusWriter, *, columns: Columns = "auto") -> None:
+    """One token a line between <s> and <text> tags: ukWaC, PukWaC, WaCkypedia and others."""
+    start = head(source)
+    names = _names(_usual_layout(source, start) if columns == "auto" else columns)
+    tagged = bool(re.search(r"(?im)^\s*<s[ >]", start))
+    sentence_end = None if "head" not in names else b"</[sS]>" if tagged else b""
+    out.columns(source, functools.partial(_parse, names=names, tagged=tagged), sentence_end=sentence_end)
+
+
+def _names(columns: str) -> list[str]:
+    names = ["form" if name == "word" else name for name in re.split(r"[+\s]+", columns.strip().lower())]
+    used = [name for name in names if name != "_"]
+    if "form" not in used or len(set(used).intersection(_NAMES)) != len(used):
+        raise UsageError(
+            f"vertical.columns must name `form`, and any of {', '.join(_NAMES[1:])}, once each, with _ for a "
+            f"column to skip: form+pos+_+lemma, for example. It is {columns!r}."
+        )
+    return names
+
+
+def _usual_layout(source: Source, start: str) -> str:
+    """By the number of columns. Of two orders, the one whose lemmas more often equal their words."""
+    lines = [line.strip() for line in start.lower().replace("\r", "\n").split("\n")]
+    rows = [line.split("\t") for line in lines if line and ("\t" in line or line[0] != "<")] or [[""]]
+    width = len(rows[0])
+    if width not in _LAYOUTS:
+        remedy = "Name them in order, as in --set vertical.columns=form+pos+_+lemma."
+        raise InputError(str(source), f"no usual layout has {width} columns. {remedy}")
+
+    def plausibility(layout: str) -> int:
+        words = [dict(zip(layout.split("+"), row, strict=False)) for row in rows]
+        return sum(word.get("lemma") == word.get("form") for word in words)
+
+    return max(_LAYOUTS[width], key=plausibility)
+
+
+def _parse(lines: Spans, names: list[str], tagged: bool) -> Tokens:
+    lines = lines.strip()
+    is_tag = lines.startswith("<")
+    candidates = lines[is_tag]
+    is_tag[is_tag] = (
+        candidates.endswith(">") & (candidates.lengths > 2) & (candidates.split("\t").counts == 1)
+    )
+    is_token = (lines.lengths > 0) & ~is_tag
+    rows, tags = lines[is_token], lines[is_tag]
+    fields = rows.split("\t")
+    rows.require(
+        fields.counts == len(names),
+        f"{{}} is not a tag, nor a token with the tab-separated columns {'+'.join(names)} (vertical.columns).",
+    )
+    layers = {name: fields[column] for column, name in enumerate(names) if name != "_"}
+    numbers = layers.pop("id").integers() if "id" in layers else None
+    heads = head_numbers(layers.pop("head")) if "head" in layers else None
+    for name in layers.keys() - {"form"}:
+        layers[name] = layers[name].without(
+            "_", *(("<unknown>", "@card@", "@ord@") if name == "lemma" else ())
+        )
+    places = tokens_before(is_token, is_tag)
+    sentence_ends = [places[_named(tags, "s", "p")]]
+    if not tagged:
+        sentence_ends.append(tokens_before(is_token, lines.lengths == 0))
+        if "pos" in layers and heads is None:  # TreeTagger's own output
+            sentence_ends.append(np.flatnonzero(layers["pos"].equals("SENT")) + 1)
+    return Tokens(layers, np.concatenate(sentence_ends), places[_named(tags, "text", "doc")], heads, numbers)
+
+
+def _named(tags: Spans, *names: str) -> NDArray[np.bool_]:
+    """Whether each opens or closes an element with one of these names."""
+    starts = tags.starts + 1 + tags.startswith("</")
+    found = Spans(tags.data, starts, tags.ends - 1).split(" ")[0]
+    return np.logical_or.reduce([found.equals(case) for name in names for case in (name, name.upper())])
+
+
+READERS = [
+    Reader(
+        "vertical",
+        vertical,
+        patterns=("*.vert", "*.vrt"),
+        recognises=starts_like(
+            r"(?:\s*+</?\w[^\t\n<>]*+>[ \t]*\r?\n|<[?!].*\n)++\s*+(?:[^\t\n]+\t\S|(?:[^\s<]+\r?\n){3})"
+        ),
+    )
+]
