@@ -1,6 +1,6 @@
 """Parts of a corpus, each a corpus in its own right, with its own frequencies and ranks."""
 
-import itertools
+import functools
 import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
@@ -35,12 +35,16 @@ def first_tokens(corpus: Corpus, n: int, runtime: Runtime) -> Corpus:
             )
         return corpus
 
+    def first(count: int, stretch: Stretch) -> Mask:
+        return np.cumsum(stretch.ids() >= 0) <= count
+
     def choices() -> Choices:
         left = n
-        for stretch in itertools.takewhile(lambda _: left > 0, corpus.stretches(_STRETCH)):
-            stop = stretch.tokens[left] if left < len(stretch.tokens) else len(stretch)
+        for stretch in corpus.stretches(_STRETCH):
+            yield stretch, functools.partial(first, left)
             left -= len(stretch.tokens)
-            yield stretch, lambda stretch, stop=stop: np.arange(len(stretch)) < stop
+            if left <= 0:
+                return
 
     return _part(corpus, digest(corpus.key, "first", n), choices, runtime)
 
@@ -131,7 +135,7 @@ def _part(
 
 
 def _write(corpus: Corpus, choices: Choices, folder: Path, runtime: Runtime) -> dict[str, int]:
-    """Write each column's chosen positions, with their old ids. Gives the numbers of sentences and documents."""
+    """Write each column's chosen positions, with their old ids. Counts the sentences and documents."""
     sentences, documents, last = 0, 0, DOCUMENT_END
     with ExitStack() as stack:
         names = [*corpus.layers, *([] if corpus.heads is None else ["heads"])]

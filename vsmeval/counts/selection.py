@@ -134,7 +134,7 @@ def _opaque(corpus: Corpus, selection: Selection, key: str, runtime: Runtime) ->
     """Ready contexts may be anything, such as `dog/nsubj` or a document's number: only stop words go."""
     if selection.granularity != "form":
         raise UnavailableError(
-            f"Corpus {corpus.name!r} holds ready contexts, so --granularity {selection.granularity} cannot apply."
+            f"Corpus {corpus.name!r} holds ready contexts, so --granularity cannot apply to them."
         )
     layer = corpus.layer("context")
 
