@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from vsmeval.report.notes import percent
 from vsmeval.report.tables import Cell
 from vsmeval.results import selectors
 from vsmeval.results.aggregate import Aggregate
@@ -24,10 +25,14 @@ def interval_cell(interval: tuple[float, float] | None) -> Cell:
     return Cell(interval[0], "[{:z.3f}, {:z.3f}]".format(*interval)) if interval else Cell(None, "")
 
 
-def score_cell(results: ResultSet, standing: Aggregate, dataset: str, **style: Any) -> Cell:
-    """A model's score_all on a dataset, or a dash."""
+def score_cell(
+    results: ResultSet, standing: Aggregate, dataset: str, best: Mapping[str, float], coverage: bool
+) -> Cell:
+    """A model's score_all on a dataset, in bold if it is the best, or a dash."""
     row = standing.results.get(dataset)
-    return Cell(row.score_all, **style) if row and results.comparable(row) else Cell(None)
+    if row is None or not results.comparable(row):
+        return Cell(None)
+    return Cell(row.score_all, bold=row.score_all == best[dataset], aside=percent(row) if coverage else "")
 
 
 def best_scores(results: ResultSet) -> dict[str, float]:

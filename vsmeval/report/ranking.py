@@ -59,11 +59,7 @@ def _with_datasets(
     rows: list[list[Any]] = []
     for named, standing in zip(names.rows, standings, strict=True):
         rows.append([*named, *[Cell(standing.score_all, bold=named[0].value == 1)] * pooled])
-        for name in datasets:
-            row = standing.results.get(name)
-            aside = notes.percent(row) if row and name in uneven else ""
-            bold = row is not None and row.score_all == best[name]
-            rows[-1].append(score_cell(results, standing, name, bold=bold, aside=aside))
+        rows[-1] += [score_cell(results, standing, name, best, name in uneven) for name in datasets]
     even = ["" if name in uneven else "".join(_coverages(standings, name)) for name in datasets]
     if any(even):
         rows.insert(0, ["", "(covered)", *[""] * (len(names.columns) - 2 + pooled), *even])

@@ -104,9 +104,14 @@ def _wrap_prose(columns: Sequence[_Column], width: int) -> None:
         column.heading = _wrap(column.heading[0], max(column.body_width, 8))
     widths = [column.width for column in columns]
     prose = [j for j, c in enumerate(columns) if not c.numeric and any(" " in text for (text,) in c.texts)]
-    for _ in range(_span(columns, 2) - width):
+    excess = _span(columns, 2) - width
+    spare = sum(max(widths[j] - _NARROWEST_PROSE, 0) for j in prose)
+    narrowest = (
+        _NARROWEST_PROSE if spare >= excess - len(columns) + 1 else width // 2
+    )  # it must be split anyway
+    for _ in range(excess):
         widest = max(prose, key=widths.__getitem__, default=None)
-        if widest is None or widths[widest] <= _NARROWEST_PROSE:
+        if widest is None or widths[widest] <= narrowest:
             break
         widths[widest] -= 1
     for j in prose:

@@ -1,0 +1,156 @@
+import csv
+import io
+import json
+import re
+import shlex
+
+import attrs
+import pytest
+from click.testing import CliRunner
+
+from report.made_up import BASE, CORE, matrix, result
+from vsmeval.api.leaderboard import leaderboard
+from vsmeval.cli import cli
+from vsmeval.errors import UsageError, VsmevalError
+from vsmeval.report.results import Results
+from vsmeval.report.tables import FORMATS
+from vsmeval.results import folder
+
+MODEL = {**BASE, "weight": "posmi", "metric": "cosine"}
+HOSTILE = "=</script><script>alert(1)</script>|&_[red]$x$"
+
+
+def entry(name, skill, datasets=CORE, **origin):
+    model = {"vectors": name, "embedder": "file", "metric": "cosine"}
+    return [result(model, dataset, skill, label=name, **origin) for dataset in datasets]
+
+
+def page_data(board):
+    return json.loads(re.search(r'<script id="data"[^>]*>(.*?)</script>', board.render("html"))[1])
+
+
+def vsmeval(*words):
+    return CliRunner().invoke(cli, [str(word) for word in words])
+
+
+@pytest.fixture
+def submissions(tmp_path):
+    root = tmp_path / "submissions"
+    folder.save(root / "a", entry("strong", 2.0, author="Team A", link="https://example.org/a?x=1&y=2"))
+    folder.save(root / "b", entry("close", 2.0, author="Team B"))
+    folder.save(root / "c", entry("weak", 0.3))
+    folder.save(root / "d", entry("partial", 9.0, ["ws353"]))
+    return root
+
+
+def test_an_incomplete_entry_is_listed_but_not_ranked(submissions):
+    done = vsmeval("leaderboard", submissions, "--dataset", "core", "--format", "json")
+    found = {row["name"]: row for row in json.loads(done.stdout)["aggregates"]}
+    assert {name: row["tied"] for name, row in found.items()} == {
+        "strong": True,
+        "close": True,
+        "weak": False,
+        "partial": None,
+    }
+    assert (found["weak"]["rank"], found["partial"]["rank"]) == (3, None)
+    assert "no result for" in found["partial"]["reason"]
+    assert found["weak"]["difference_interval"][1] < 0
+
+
+def test_dataset_fixes_the_columns(submissions):
+    folder.save(submissions / "d", entry("partial", 9.0, ["own-pairs"]))
+    assert not leaderboard(submissions).places
+    assert len(leaderboard(submissions, dataset="core").places) == 3
+    board = leaderboard(submissions, dataset="WS353")
+    assert (board.results.datasets, board.entries[0].name) == (["ws353"], "partial")
+    assert leaderboard(submissions, dataset=["own-pairs"]).results.datasets == ["own-pairs"]
+    with pytest.raises(UsageError, match="Did you mean core"):
+        leaderboard(submissions, dataset="cor")
+    with pytest.raises(VsmevalError, match="no results on google"):
+        leaderboard(submissions, dataset="google")
+
+
+def test_scores_come_from_the_items(tmp_path):
+    honest = entry("modest", 0.5)
+    folder.save(tmp_path, [attrs.evolve(row, score=0.99, score_all=0.99) for row in honest])
+    assert leaderboard(tmp_path).places[0].score == pytest.approx(Results(honest).aggregates[0].score_all)
+
+
+def test_a_bad_file_fails_the_command_and_keeps_the_old_page(submissions, tmp_path):
+    page = tmp_path / "board.html"
+    page.write_text("old")
+    (bad,) = (submissions / "c").iterdir()
+    bad.write_bytes(bad.read_bytes()[:200])
+    done = vsmeval("leaderboard", submissions, "--out", page)
+    assert (done.exit_code, page.read_text()) == (1, "old")
+    assert bad.name in done.stderr
+
+
+@pytest.mark.parametrize(
+    "link", ["javascript:alert(1)", "data:text/html,x", "//example.org", "https://a\nb", "http://"]
+)
+def test_only_web_links_are_published(link):
+    with pytest.raises(VsmevalError, match="link of 'mine'"):
+        leaderboard(Results(entry("mine", 1.0, link=link)))
+
+
+@pytest.mark.parametrize(
+    ("suffix", "start"), [("html", "<!doctype"), ("md", "Ours\n\n| #"), ("tex", "\\begin"), ("csv", "rank,")]
+)
+def test_the_suffix_chooses_the_format(submissions, tmp_path, suffix, start):
+    path = tmp_path / "site" / f"board.{suffix}"
+    done = vsmeval("leaderboard", submissions, "--out", path, "--title", "Ours")
+    assert (done.exit_code, done.stdout) == (0, "")
+    assert path.read_text("utf-8").startswith(start)
+
+
+def test_csv_has_a_row_for_each_entry(submissions):
+    board = leaderboard(submissions)
+    rows = {row["name"]: row for row in csv.DictReader(io.StringIO(board.render("csv")))}
+    weak = board.results.standing("weak")
+    assert float(rows["weak"]["men.score_all"]) == weak.results["men"].score_all
+    assert float(rows["weak"]["difference"]) < 0
+    assert (rows["strong"]["link"], rows["partial"]["men.score"]) == ("https://example.org/a?x=1&y=2", "")
+
+
+def test_names_stay_text_on_the_page():
+    rows = matrix([HOSTILE, "none"], [HOSTILE, "dice"], [HOSTILE, "men"], **{HOSTILE: [1, 2]})
+    rows += entry(HOSTILE, 1.0, [HOSTILE, "men"], author=HOSTILE)
+    board = leaderboard(Results(rows), title=HOSTILE)
+    page = board.render("html")
+    assert (page.count("<script"), page.count("</script"), page.count("<svg")) == (2, 2, 3)
+    assert HOSTILE in [row["name"] for row in page_data(board)["rows"]]
+    assert f"\n'{HOSTILE}," in re.sub(r"\n\d+,", "\n", board.render("csv"))
+
+
+def test_the_command_is_quoted_and_shows_no_absolute_path(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    near, far = (
+        str(tmp_path / "my texts; rm" / "*.txt"),
+        str(tmp_path.parents[-1] / "home" / "me" / "own.csv"),
+    )
+    board = leaderboard(
+        Results([result(MODEL, "own", sources={"corpus:wiki": (near,), "dataset:own": (far,)})])
+    )
+    command = page_data(board)["rows"][0]["command"]
+    words = shlex.split(command)
+    assert words[:2] == ["vsmeval", "run"]
+    assert any(word.endswith("my texts; rm/*.txt") for word in words)
+    assert "own.csv" in command
+    assert tmp_path.name not in command and "home" not in command
+
+
+def test_entries_with_one_label_are_told_apart():
+    rows = [result({**MODEL, "window": size}, "men", size, label="ours") for size in (1, 9)]
+    board = leaderboard(Results(rows + entry("theirs", 0.1, ["men"])))
+    assert [found.name for found in board.entries] == ["ours: window=9", "ours: window=1", "theirs"]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_board_on_which_nothing_is_ranked_says_why(format):
+    assert "non-negative" in leaderboard(Results(matrix(["mi"], ["jsd", "skew"]))).render(format)
+
+
+def test_the_same_results_give_the_same_page():
+    results = Results(matrix(["posmi", "none"], ["cosine", "dice"], ["men"]))
+    assert leaderboard(results).render("html") == leaderboard(results).render("html")

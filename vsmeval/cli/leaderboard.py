@@ -1,0 +1,58 @@
+"""`vsmeval leaderboard`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from vsmeval.cli.options import common_options
+from vsmeval.cli.output import emit
+from vsmeval.report.tables import FORMATS
+
+
+def board_options(command: Callable[..., None]) -> Callable[..., None]:
+    """What says which results a leaderboard holds."""
+    options = [
+        click.argument("folders", nargs=-1, required=True, type=click.Path(path_type=Path)),
+        click.option(
+            "--dataset", multiple=True, metavar="NAMES", help="Rank on these datasets or suites alone."
+        ),
+        click.option("--select", metavar="SELECTOR", help="Keep the models that match, as in window=2."),
+        click.option("--resamples", default=1000, show_default=True, help="For the paired bootstrap."),
+        click.option("--seed", default=0, show_default=True, help="For the paired bootstrap."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+@click.command()
+@click.option(
+    "--out",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The file to write, such as board.html.",
+)
+@click.option(
+    "--format",
+    type=click.Choice(FORMATS, case_sensitive=False),
+    help="[default: what the suffix of --out says, or table]",
+)
+@click.option("--title", default="Leaderboard", show_default=True, help="The page's heading.")
+@board_options
+@common_options
+def command(folders: tuple[Path, ...], out: Path | None, format: str | None, **options: Any) -> None:
+    """Publish results as a web page or a table.
+
+    FOLDERS were written by `vsmeval run --out`; those beneath them count too. The page is one file, and
+    works offline.
+    """
+    from vsmeval.api.leaderboard import leaderboard
+    from vsmeval.cli.display import terminal
+
+    display = terminal()
+    board = leaderboard(*folders, display=display, **options)
+    emit(board, format, out)
+    if out:
+        display.say(f"Wrote {out}: {len(board.places):,} of {len(board.entries):,} models are ranked.")

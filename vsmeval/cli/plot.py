@@ -1,0 +1,37 @@
+"""`vsmeval plot`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from vsmeval.cli.leaderboard import board_options
+from vsmeval.cli.options import common_options
+
+
+@click.command()
+@click.option(
+    "--out",
+    "--output",
+    default="figures",
+    show_default=True,
+    type=click.Path(path_type=Path),
+    help="A folder for all the figures, or a .png, .svg or .pdf file for one.",
+)
+@click.option(
+    "--format", type=click.Choice(["png", "svg", "pdf"], case_sensitive=False), help="[default: png]"
+)
+@click.option(
+    "--figure", multiple=True, metavar="NAMES", help="heatmap, ranking, or a numeric setting such as window."
+)
+@board_options
+@common_options
+def command(folders: tuple[Path, ...], **options: Any) -> None:
+    """Draw the leaderboard's figures for a paper.
+
+    FOLDERS were written by `vsmeval run --out`.
+    """
+    from vsmeval.api.leaderboard import plot
+    from vsmeval.cli.display import terminal
+
+    plot(*folders, display=terminal(), **options)

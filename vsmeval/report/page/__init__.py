@@ -1,0 +1,169 @@
+"""The leaderboard as one page: its data, figures, style and script are all inside it."""
+
+import base64
+import functools
+import hashlib
+import os
+import re
+from collections.abc import Callable, Mapping
+from importlib import metadata, resources
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from vsmeval.report import cells, figures, markup, notes
+from vsmeval.report.board import Entry, Leaderboard, distance
+from vsmeval.report.charts import charts
+from vsmeval.report.tables import printable
+from vsmeval.results import selectors
+from vsmeval.results.collection import ResultSet
+from vsmeval.results.records import Result
+from vsmeval.study.options import command_line
+
+_PLAIN_ROWS = 20
+_MEASURES = {"spearman": "Spearman’s ρ"}
+
+
+def page(board: Leaderboard) -> str:
+    template, style, script = (
+        resources.files(__name__).joinpath(f"board.{suffix}").read_text("utf-8")
+        for suffix in ("html.jinja", "css", "js")
+    )
+    environment = jinja2.Environment(
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    results = board.results
+    shared = notes.shared_settings(results.models)
+    lead = (
+        f"{notes.counted(len(board.entries), 'model')} on {notes.counted(len(results.datasets), 'dataset')}"
+    )
+    return environment.from_string(template).render(
+        title=printable(board.title),
+        lead=printable(f"{lead}, with {shared}." if shared else f"{lead}."),
+        facts=_facts(board),
+        notes=map(printable, board.notes),
+        data=_data(board),
+        plain=markup.html(board.table(_PLAIN_ROWS)),
+        charts=[(chart, figures.inline_svg(chart.draw(), chart.name)) for chart in charts(board)],
+        style=style,
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        version=metadata.version("vsmeval"),
+    )
+
+
+def _facts(board: Leaderboard) -> list[tuple[str, str, str]]:
+    """The headlines, each as a term, a figure and a remark."""
+    if not board.places:
+        return []
+    best, results = board.entries[0], board.results
+    others, tied = len(board.places) - 1, sum(place.tied for place in board.places) - 1
+    basis = (
+        results.aggregated[0]
+        if len(results.aggregated) == 1
+        else notes.counted(len(results.aggregated), "dataset")
+    )
+    facts = [("Best model", printable(best.name), f"{best.standing.score_all:z.3f} on {basis}")]
+    if others:
+        verdict = (
+            "These datasets cannot tell them from the best."
+            if tied
+            else "The best is significantly ahead of them all."
+        )
+        facts.append(("Tied with it", f"{tied:,} of {notes.counted(others, 'other')}", verdict))
+    if board.honest:
+        remark = "What picking the best is worth, by cross-validation."
+        facts.append(("Expected on new items", f"{board.honest.score:z.3f}", remark))
+    return facts
+
+
+def _data(board: Leaderboard) -> dict[str, Any]:
+    results, best = board.results, cells.best_scores(board.results)
+    examples = {row.dataset: row for row in results} | {
+        row.dataset: row for row in results if results.comparable(row)
+    }
+    datasets = [
+        {
+            "name": printable(name),
+            "best": _rounded(best.get(name)),
+            "about": _about(results, examples.get(name)),
+            "citation": printable(" ".join(examples[name].info.citation.split())) if name in examples else "",
+        }
+        for name in results.datasets
+    ]
+    public = functools.cache(_public_path)
+    return {
+        "keys": board.keys,
+        "pooled": len(results.aggregated) != 1,
+        "low_coverage": notes.LOW_COVERAGE,
+        "datasets": datasets,
+        "rows": [_row(results, entry, public) for entry in board.entries],
+    }
+
+
+def _about(results: ResultSet, row: Result | None) -> str:
+    if row is None or not results.comparable(row):
+        return "no model has a score"
+    parts = [row.info.task, _MEASURES.get(row.measure, row.measure), notes.counted(row.total, "item")]
+    return " · ".join(parts + ["not in the aggregate"] * (row.dataset not in results.aggregated))
+
+
+def _row(results: ResultSet, entry: Entry, public: Callable[[str], str]) -> dict[str, Any]:
+    standing, rows = entry.standing, list(entry.standing.results.values())
+    model = {key: public(value) if isinstance(value, str) else value for key, value in standing.model.items()}
+    sources = {
+        name: tuple(map(public, paths)) for row in rows for name, paths in row.provenance.sources.items()
+    }
+    versions = {name: version for row in rows for name, version in row.provenance.versions.items()}
+    date = max((row.provenance.created[:10] for row in rows), default="")
+    origin = [f"Scored on {date}"] * bool(date) + [f"{name} {version}" for name, version in versions.items()]
+    settings = {**selectors.settings(standing), **model}
+    figures = {"score_all": standing.score_all, "score": standing.score, "interval": standing.interval}
+    return {
+        "name": printable(entry.name),
+        "rank": entry.rank,
+        **{key: _rounded(value) for key, value in (figures | distance(entry.place)).items()},
+        "reason": standing.reason and printable(notes.sentence(standing.reason)),
+        "author": standing.author and printable(standing.author),
+        "link": standing.link,
+        "settings": {key: printable(selectors.spelt(value)) for key, value in settings.items()},
+        "cells": [_cell(results, standing.results.get(name)) for name in results.datasets],
+        "command": printable(command_line(model, [row.dataset for row in rows], sources)),
+        "origin": printable(" · ".join(origin)),
+    }
+
+
+def _cell(results: ResultSet, row: Result | None) -> Mapping[str, Any]:
+    if row is None:
+        return {"reason": "No result."}
+    if not results.comparable(row):
+        return {"reason": printable(notes.sentence(row.reason or "Scored on another revision of the data"))}
+    figures = {"score_all": row.score_all, "score": row.score, "interval": row.interval}
+    return {key: _rounded(value) for key, value in figures.items()} | {
+        "covered": row.covered,
+        "total": row.total,
+    }
+
+
+def _rounded(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return [round(number, 6) for number in value]
+    return round(value, 6) if isinstance(value, float) else value
+
+
+def _public_path(text: str) -> str:
+    """A path as seen from here, or just its name if that would show the machine's layout or a user's name."""
+    path, here = Path(text), Path.cwd()
+    if not path.is_absolute() or not path.name:
+        return text
+    common = next((folder for folder in (here, *here.parents) if path.is_relative_to(folder)), None)
+    if common and common.name and common not in Path.home().parents:
+        return Path(os.path.relpath(path, here)).as_posix()
+    pattern = next((i for i, part in enumerate(path.parts) if re.search(r"[*?\[]", part)), len(path.parts))
+    return "/".join(path.parts[max(pattern - 1, 1) :])
