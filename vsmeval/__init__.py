@@ -9,6 +9,8 @@ from typing import Any
 _HOMES = {
     "api.run": ("run", "dry_run"),
     "api.models": ("build",),
+    "api.compare": ("compare",),
+    "api.load": ("load",),
     "counts.cells": ("Cells",),
     "counts.matrix": ("Counts",),
     "corpus.model": ("Corpus", "Stretch"),
