@@ -7,8 +7,8 @@ import shlex
 import attrs
 import pytest
 from click.testing import CliRunner
-
 from report.made_up import BASE, CORE, matrix, result
+
 from vsmeval.api.leaderboard import leaderboard
 from vsmeval.cli import cli
 from vsmeval.errors import UsageError, VsmevalError

@@ -3,8 +3,8 @@ import shutil
 from contextlib import contextmanager
 
 import pytest
-
 from report.made_up import CORE, matrix, result
+
 from vsmeval.api.leaderboard import leaderboard
 from vsmeval.report.results import Results
 

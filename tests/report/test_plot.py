@@ -1,8 +1,8 @@
 import matplotlib
 import pytest
 from click.testing import CliRunner
-
 from report.made_up import matrix
+
 from vsmeval.api.leaderboard import plot
 from vsmeval.cli import cli
 from vsmeval.errors import UsageError, VsmevalError

@@ -6,9 +6,9 @@ import sys
 
 import attrs
 import pytest
+from report.made_up import BASE, CORE, METRICS, WEIGHTS, matrix, result, without_score
 from rich.console import Console
 
-from report.made_up import BASE, CORE, METRICS, WEIGHTS, matrix, result, without_score
 from vsmeval.report.results import Results
 from vsmeval.report.tables import FORMATS
 
@@ -57,6 +57,9 @@ def test_further_figures_appear_only_where_they_say_something():
     assert "zero vectors" not in prose(results)
     zeros = attrs.evolve(men, outcome=attrs.evolve(men.outcome, details={"zero_vectors": 7}))
     assert row(Results([zeros]), "men")[-1] == "7"
+    details = {"again": men.score, "types": {"AN": 0.25, "NN": None}, "rule": "exact"}
+    parts = attrs.evolve(men, outcome=attrs.evolve(men.outcome, details=details))
+    assert Results([parts]).tables()[0].columns[5:] == ["AN"]
 
 
 def test_the_full_grid_fits_an_ascii_console(full):
@@ -136,5 +139,6 @@ def test_json_and_notebooks(full):
 
 def test_showing_results_imports_nothing_heavy():
     heavy = "{'matplotlib', 'jinja2', 'scipy', 'numba', 'pyarrow'}"
-    code = f"import sys, vsmeval.report.results as r; print(r.Results([])); assert not {heavy} & set(sys.modules)"
+    code = "import sys; from vsmeval.report.results import Results; print(Results([]))"
+    code += f"; assert not {heavy} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)

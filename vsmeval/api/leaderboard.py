@@ -1,15 +1,15 @@
 """Publish results: as a leaderboard, and as figures."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from vsmeval.api.load import load
+from vsmeval.api.load import gathered
 from vsmeval.errors import UsageError, VsmevalError, unknown_name
-from vsmeval.plugin.registry import Registry
 from vsmeval.report.board import Leaderboard
 from vsmeval.results.collection import ResultSet
+from vsmeval.results.selectors import matching
 from vsmeval.runtime import Display, Runtime
 from vsmeval.stats.ranking import rank
 from vsmeval.stats.selection import honest_score
@@ -19,15 +19,13 @@ if TYPE_CHECKING:
 
 FIGURE_FORMATS = ("png", "svg", "pdf")
 
-Where = str | PathLike[str]
-
 
 def leaderboard(
-    *results: Where | ResultSet,
-    out: Where | None = None,
+    *results: str | PathLike[str] | ResultSet,
+    out: str | PathLike[str] | None = None,
     format: str | None = None,
     dataset: str | Iterable[str] = (),
-    select: str | None = None,
+    select: str | Iterable[str] = (),
     title: str = "Leaderboard",
     resamples: int = 1000,
     seed: int = 0,
@@ -36,23 +34,15 @@ def leaderboard(
     """Rank the models in results folders, or in what `run` returned, and write `out` if it is given.
 
     `dataset` fixes the columns, by name or suite; an entry that lacks one is listed but not ranked.
-    `select` keeps the models that match a selector. The format is by default that of `out`'s suffix.
+    `select` keeps the models that match any of its selectors. `out`'s suffix gives the default format.
     """
-    folders = [source for source in results if not isinstance(source, ResultSet)]
-    rows = [row for source in results if isinstance(source, ResultSet) for row in source]
-    if folders or not rows:
-        rows += load(*folders)
-    found = ResultSet(rows)
-    if names := _names(dataset):
-        found = ResultSet(rows, _columns(names, found))
-        if not found:
-            raise VsmevalError(f"There are no results on {', '.join(names)}.")
-    if select:
-        found = found.select(select)
-    runtime = Runtime(display=display or Display())
-    places = rank(found, resamples=resamples, seed=seed, runtime=runtime)
-    field = [place.contender for place in places]
-    honest = honest_score(found, field, seed=seed, runtime=runtime) if len(field) > 1 else None
+    found, runtime = gathered(results, dataset), Runtime(display=display or Display())
+    if selectors := [select] if isinstance(select, str) else list(select):
+        found = found.of(standing for one in selectors for standing in matching(found.aggregates, one))
+    with runtime.progress("Resampling"):
+        places = rank(found, resamples=resamples, seed=seed, runtime=runtime)
+        field = [place.contender for place in places]
+        honest = honest_score(found, field, seed=seed, runtime=runtime) if len(field) > 1 else None
     board = Leaderboard(found, places, title, resamples, honest)
     if out:
         board.save(out, format)
@@ -60,12 +50,12 @@ def leaderboard(
 
 
 def plot(
-    *results: Where | ResultSet,
-    out: Where | None = None,
+    *results: str | PathLike[str] | ResultSet,
+    out: str | PathLike[str] | None = None,
     format: str | None = None,
     figure: str | Iterable[str] = (),
     dataset: str | Iterable[str] = (),
-    select: str | None = None,
+    select: str | Iterable[str] = (),
     resamples: int = 1000,
     seed: int = 0,
     display: Display | None = None,
@@ -78,7 +68,8 @@ def plot(
     from vsmeval.report.charts import charts
 
     single, format = _figure_format(out, format)
-    wanted = [name.replace("-", "_") for name in _names(figure)]
+    typed = figure if isinstance(figure, str) else ",".join(figure)
+    wanted = typed.replace("-", "_").replace(",", " ").split()
     if single and len(wanted) > 1:
         raise UsageError(f"{out} can hold one figure. Give a folder for more.")
     board = leaderboard(
@@ -99,7 +90,7 @@ def plot(
     return drawn
 
 
-def _figure_format(out: Where | None, format: str | None) -> tuple[bool, str]:
+def _figure_format(out: str | PathLike[str] | None, format: str | None) -> tuple[bool, str]:
     """Whether `out` is a file, and the format."""
     suffix = Path(out).suffix.lower()[1:] if out and not Path(out).is_dir() else ""
     chosen = suffix if suffix.isalpha() else format or FIGURE_FORMATS[0]
@@ -108,27 +99,3 @@ def _figure_format(out: Where | None, format: str | None) -> tuple[bool, str]:
     if format and format != chosen:
         raise UsageError(f"--format {format} does not match the name {out}.")
     return suffix.isalpha(), chosen
-
-
-def _names(given: str | Iterable[str]) -> list[str]:
-    lists = [given] if isinstance(given, str) else given
-    return [name.strip() for names in lists for name in names.split(",") if name.strip()]
-
-
-def _columns(names: Iterable[str], results: ResultSet) -> Iterator[str]:
-    """The datasets that these names and suites stand for. A user's own file is known by its stem."""
-    registry = Registry.installed()
-    present = {name.lower(): row.info.name for row in results for name in (row.info.name, row.dataset)}
-    typed = {row.info.name: row.dataset for row in results}
-    for name in names:
-        suite = [dataset.name for dataset in registry.all("dataset") if name.lower() in dataset.suites]
-        if name.lower() in present:
-            suite = [present[name.lower()]]
-        elif registry.has("dataset", name):
-            suite = [registry.get("dataset", name).name]
-        elif not suite:
-            known = [
-                known for dataset in registry.all("dataset") for known in (dataset.name, *dataset.suites)
-            ]
-            raise unknown_name("dataset or suite", name, [*present, *known])
-        yield from (typed.get(member, member) for member in suite)

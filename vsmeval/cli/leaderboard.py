@@ -18,7 +18,9 @@ def board_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option(
             "--dataset", multiple=True, metavar="NAMES", help="Rank on these datasets or suites alone."
         ),
-        click.option("--select", metavar="SELECTOR", help="Keep the models that match, as in window=2."),
+        click.option(
+            "--select", multiple=True, metavar="SELECTOR", help="Keep the models that match. Repeatable."
+        ),
         click.option("--resamples", default=1000, show_default=True, help="For the paired bootstrap."),
         click.option("--seed", default=0, show_default=True, help="For the paired bootstrap."),
     ]

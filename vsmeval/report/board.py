@@ -72,10 +72,11 @@ class Leaderboard(Report):
     def notes(self) -> list[str]:
         """How to read the table."""
         method = (
-            "Scores are score_all, which also counts the items that a model does not cover; the percentage is "
-            "its coverage. A tied model cannot be told from the best: its 95% interval for the difference "
-            f"includes 0. These intervals come from {self.resamples:,} paired resamples of the items, hold for "
-            "all models at once, and allow for the best having been picked from the same data."
+            "Scores are score_all, which also counts the items that a model does not cover; the "
+            "percentage is its coverage. A tied model cannot be told from the best: its 95% interval for "
+            f"the difference includes 0. These intervals come from {self.resamples:,} paired resamples of "
+            "the items, hold for all models at once, and allow for the best having been picked from the "
+            "same data."
         )
         return [method, *notes.aggregate_note(self.results), *notes.warnings(self.results)]
 

@@ -11,6 +11,7 @@ from vsmeval.report import cells, figures
 from vsmeval.report.board import Leaderboard
 from vsmeval.results import selectors
 from vsmeval.results.aggregate import Aggregate
+from vsmeval.results.records import Value
 
 _MOST_MODELS = 15
 _MOST_LINES = 7
@@ -44,7 +45,7 @@ def _slice(board: Leaderboard, axes: Sequence[str]) -> tuple[list[Aggregate], st
 
     A plugin's own parameters (`posmi.alpha`) do not part its models from those that use another plugin.
     """
-    groups: dict[frozenset[object], dict[tuple[object, ...], Aggregate]] = {}
+    groups: dict[frozenset[tuple[str, Value]], dict[tuple[object, ...], Aggregate]] = {}
     for standing in board.results.aggregates:
         found = selectors.settings(standing)
         if all(axis in found for axis in axes):

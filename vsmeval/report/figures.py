@@ -79,7 +79,7 @@ def heat_map(
 def curves(
     series: Mapping[str, Sequence[Point]], xlabel: str, ylabel: str, emphasis: str | None = None
 ) -> Figure:
-    """A line for each series. Numbers that span a wide range are spaced by logarithm; words come after them."""
+    """A line for each series. A wide range of numbers is spaced by logarithm; words come after them."""
     places, logarithmic = _places({x for points in series.values() for x, _ in points})
     with _axes(4.6, 3.1) as axes:
         lines = []

@@ -1,6 +1,7 @@
 """Choose and fill the tables that show a set of results."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 
 import attrs
 
@@ -12,6 +13,7 @@ from vsmeval.results.aggregate import Aggregate
 from vsmeval.results.collection import ResultSet
 from vsmeval.results.records import Result
 
+_SMALL_GROUP = 4
 _SCORE_ALL = "score_all also counts the items that a model does not cover, and decides every ranking."
 
 
@@ -62,11 +64,26 @@ def _one_model(results: ResultSet, standing: Aggregate) -> list[Table]:
     return [Table([], [], title), *tables]
 
 
+def _further(row: Result) -> dict[str, float]:
+    """The numbers among a result's details, with those of a small group such as the types of phrase."""
+    found = dict(row.details)
+    for group in row.details.values():
+        if isinstance(group, Mapping) and len(group) <= _SMALL_GROUP:
+            found = {**group, **found}
+    return {key: value for key, value in found.items() if type(value) in (int, float)}
+
+
 def _task_table(rows: Sequence[Result]) -> Table:
-    numbers = [{k: v for k, v in row.details.items() if type(v) in (int, float)} for row in rows]
-    further = [
-        key for key in all_keys(numbers) if any(isinstance(n.get(key), float) or n.get(key) for n in numbers)
-    ]
+    numbers = [_further(row) for row in rows]
+
+    def tells(key: str) -> bool:
+        """Whether it is more than a count of nothing, or the score again."""
+        pairs = [(found[key], row.score) for found, row in zip(numbers, rows, strict=True) if key in found]
+        if all(isinstance(value, int) for value, _ in pairs):
+            return any(value for value, _ in pairs)
+        return not all(math.isclose(value, score or 0) for value, score in pairs)
+
+    further = list(filter(tells, all_keys(numbers)))
     body = [
         [
             row.dataset,
