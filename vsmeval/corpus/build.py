@@ -22,6 +22,8 @@ Part = tuple[Source, Callable[[Source, "CorpusWriter"], None]]
 
 _BATCH = 1 << 22
 """Small files are read in runs of about this many bytes."""
+_TINY = 1 << 14
+"""Files smaller than this are all Python's work, which a second thread would only slow down."""
 _USUAL_COMPRESSION = 4
 
 
@@ -47,20 +49,26 @@ def _read(parts: Sequence[Part], out: CorpusWriter) -> None:
 
 
 def _runs(parts: Sequence[Part]) -> Iterator[tuple[list[Part], float]]:
-    run, total = [], 0.0
+    """Files for one thread to read in a row, with a guess at the bytes of their text."""
+    run, total, heavy = [], 0, 0
     for part in parts:
-        source = part[0]
-        try:
-            size = 0 if source.member else source.path.stat().st_size
-        except OSError:  # its reader will say why
-            size = 0
+        size = _text_size(part[0])
         run.append(part)
-        total += size * (_USUAL_COMPRESSION if source.path.suffix.lower() in COMPRESSED else 1)
-        if total >= _BATCH:
+        total += size
+        heavy += size if size >= _TINY else 0
+        if heavy >= _BATCH:
             yield run, total
-            run, total = [], 0.0
+            run, total, heavy = [], 0, 0
     if run:
         yield run, total
+
+
+def _text_size(source: Source) -> int:
+    try:
+        size = 0 if source.member else source.path.stat().st_size
+    except OSError:  # its reader will say why
+        return 0
+    return size * (_USUAL_COMPRESSION if source.path.suffix.lower() in COMPRESSED else 1)
 
 
 def corpus_from_sentences(

@@ -1,7 +1,7 @@
 """The files that a corpus's name on the command line stands for."""
 
 # A folder may hold a million files, and pathlib is several times slower than these functions.
-# ruff: noqa: PTH
+# ruff: noqa: PTH110, PTH206, PTH207
 
 import glob
 import os
@@ -28,17 +28,15 @@ def expand(spec: str | Path) -> list[Path]:
 
 def _files(path: str, above: tuple[str, ...]) -> list[str]:
     """Links are followed, except back to a folder in `above`."""
-    if os.path.isfile(path):
-        return [path]
+    try:
+        entries = [entry for entry in os.scandir(path) if not is_hidden(Path(entry.name))]
+    except NotADirectoryError:
+        if Path(path).is_file():
+            return [path]
+        raise InputError(path, "a corpus is read more than once, so it cannot be a pipe. Save it.") from None
+    except OSError as error:
+        raise InputError(path, f"cannot be read ({error.strerror}).") from error
     real = os.path.realpath(path)
     if real in above:
         return []
-    try:
-        names = [name for name in os.listdir(path) if not is_hidden(Path(name))]
-    except NotADirectoryError:
-        raise InputError(
-            path, "a corpus is read more than once, so it cannot be a pipe. Save it to a file."
-        ) from None
-    except OSError as error:
-        raise InputError(path, f"cannot be read ({error.strerror}).") from error
-    return [file for name in names for file in _files(os.path.join(path, name), (*above, real))]
+    return [file for e in entries for file in ([e.path] if e.is_file() else _files(e.path, (*above, real)))]

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Any
 
-from vsmeval.builtin.readers.shared import numbered_lines, starts_like, unescape, without_tags
+from vsmeval.builtin.readers.shared import numbered_lines, starts_like, unescape, without_leftovers
 from vsmeval.builtin.readers.text import Wrapped
 from vsmeval.corpus.blocks import head
 from vsmeval.errors import InputError
@@ -40,7 +40,7 @@ def _records(source: Source, field: str) -> Iterator[tuple[str, dict[str, Any]]]
             raise InputError(str(source), "this is not a JSON object.", number)
         if field not in record:
             fields = ", ".join(map(repr, list(record)[:12])) or "none"
-            cause = f"there is no field {field!r}. Name the text's with --set jsonl.field=NAME; here are {fields}."
+            cause = f"there is no field {field!r}. Use --set jsonl.field=NAME, with one of {fields}."
             raise InputError(str(source), cause, number)
         if not isinstance(record[field], str | None):
             raise InputError(str(source), f"the field {field!r} does not hold text.", number)
@@ -75,7 +75,7 @@ def wikiextractor(source: Source, out: CorpusWriter) -> None:
 def _cleaned(text: str) -> str:
     """Less the markup that wikiextractor lets through. Its newer versions escape that."""
     text = unescape(unescape(text))
-    return without_tags(re.sub(r"<ref\b[^<>/]*>[^<]*</ref>", "", text)) if "<" in text else text
+    return without_leftovers(re.sub(r"<ref\b[^<>/]*>[^<]*</ref>", "", text) if "<" in text else text)
 
 
 def wac(source: Source, out: CorpusWriter) -> None:

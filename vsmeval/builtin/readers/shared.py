@@ -35,7 +35,10 @@ def unescape(text: str) -> str:
     return re.sub(r"&#?\w{1,32};", lambda match: html.unescape(match[0]), text) if "&" in text else text
 
 
-def without_tags(text: str) -> str:
+def without_leftovers(text: str) -> str:
+    """Less the HTML tags and the table rows that a wiki's parser could not pair up."""
+    if "|" in text or "!" in text:
+        text = re.sub(r"\n[ \t]*(?:\{\||[|!]).*", "", f"\n{text}")
     return re.sub(_TAG, "", re.sub(r"(?i)<br ?/?>", " ", text)) if "<" in text else text
 
 

@@ -78,7 +78,7 @@ def _parse(lines: Spans, names: list[str], tagged: bool) -> Tokens:
     fields = rows.split("\t")
     rows.require(
         fields.counts == len(names),
-        f"{{}} is not a tag, nor a token with the tab-separated columns {'+'.join(names)} (vertical.columns).",
+        f"{{}} is not a tag, nor the tab-separated columns {'+'.join(names)} (see vertical.columns).",
     )
     layers = {name: fields[column] for column, name in enumerate(names) if name != "_"}
     numbers = layers.pop("id").integers() if "id" in layers else None

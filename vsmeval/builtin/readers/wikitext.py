@@ -9,7 +9,7 @@ from collections.abc import Collection
 from mwparserfromhell.parser import CTokenizer, tokens
 from mwparserfromhell.parser.tokenizer import Tokenizer
 
-from vsmeval.builtin.readers.shared import unescape, without_tags
+from vsmeval.builtin.readers.shared import unescape, without_leftovers
 
 # MediaWiki, too, takes comments and these elements out before it parses a page.
 _NOT_PROSE = re.compile(
@@ -18,8 +18,6 @@ _NOT_PROSE = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _STYLE = re.compile(r"''+|__[A-Z]+__")
-_LOOSE_ROW = re.compile(r"\n[ \t]*(?:\{\||[|!]).*")
-"""A row of a table that a template opens or closes."""
 _MEDIA = re.compile(r"\.(?:jpe?g|png|svg|gif|tiff?|ogg|ogv|webm|webp|pdf)\s*$", re.IGNORECASE)
 _LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[a-z]+)*|simple")
 _INLINE = {"b", "i", "u", "s", "em", "strong", "span", "font", "small", "big", "sub", "sup", "abbr", "nowiki"}
@@ -57,7 +55,7 @@ def prose(wikitext: str, hidden: Collection[str]) -> str:
             pieces.append(_shown(kind, parts, hidden))
         elif kind in _MARKS:
             pieces.append(_MARKS[kind])
-    return without_tags(_STYLE.sub("", _LOOSE_ROW.sub("", "".join(pieces))))
+    return without_leftovers(_STYLE.sub("", "".join(pieces)))
 
 
 def _shown(closer: type, parts: list[str], hidden: Collection[str]) -> str:

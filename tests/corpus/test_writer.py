@@ -1,0 +1,125 @@
+import random
+
+import pytest
+from reading import documents, events, read
+
+from vsmeval.corpus import blocks
+from vsmeval.corpus.build import corpus_from_sentences
+from vsmeval.corpus.spans import Spans
+from vsmeval.corpus.tokenizing import Tokenizing
+from vsmeval.errors import InputError, UsageError
+
+
+def written(write, **options):
+    return read("unused", reader=lambda source, out: write(out), **options)
+
+
+@pytest.mark.parametrize("block", [8, 1 << 19])
+def test_text_and_sentences_keep_their_order(monkeypatch, block):
+    monkeypatch.setattr(blocks, "BLOCK", block)
+
+    def write(out):
+        out.end_document()
+        out.text("One, two three\n\nfour")
+        out.text("five\nsix\n\nseven", wrapped=True)
+        out.sentence(["New York", "!"])
+        out.sentence([])
+        out.end_document()
+        out.end_document()
+        out.sentence(["eight"])
+        out.text("nine")
+
+    assert documents(written(write)) == [
+        [["one", "two", "three"], ["four"], ["five", "six"], ["seven"], ["new york", "!"]],
+        [["eight"], ["nine"]],
+    ]
+
+
+def test_layers_and_heads_follow_their_words():
+    def write(out):
+        out.sentence(["Otters", "swim"], lemma=["Otter", ""], pos=["NNS", "VBP"], ccg=["", ""], heads=[2, 0])
+        out.sentence(["Go", "now"], lemma=["go", "now"], pos=["VB", "RB"], ccg=["", ""], heads=[0, 1])
+
+    corpus = written(write)
+    assert documents(corpus, "lemma") == [[["otter", "swim"], ["go", "now"]]]
+    assert documents(corpus, "pos") == [[["NNS", "VBP"], ["VB", "RB"]]]
+    assert corpus.heads.read().tolist() == [1, 0, 0, 0, -1, 0]
+    assert "ccg" not in corpus.layers
+
+
+def test_a_layer_that_only_a_part_has_is_left_out():
+    def write(out):
+        out.sentence(["a"], pos=["DT"])
+        out.text("b")
+
+    with pytest.warns(UserWarning, match="left out: pos"):
+        assert list(written(write).layers) == ["form"]
+
+
+@pytest.mark.parametrize(
+    ("words", "layers", "message"),
+    [
+        ("a b", {}, "list of words"),
+        (["a"], {"pos": []}, "one value for each"),
+        (["a", ""], {}, "empty"),
+        (["a\nb"], {}, "line break"),
+        (["a"], {"heads": [2]}, "outside its sentence"),
+    ],
+)
+def test_a_reader_that_breaks_the_contract_is_told(words, layers, message):
+    with pytest.raises(ValueError, match=message):
+        written(lambda out: out.sentence(words, **layers))
+
+
+def test_counts_rank_words_by_their_totals():
+    def write(out):
+        for triple in [("a", "x", 1), ("A", "x", 1.5), ("b", "y", 2**40), ("c", "z", 0)]:
+            out.count(*triple)
+
+    corpus = written(write)
+    assert events(corpus) == {("a", "x"): 2.5, ("b", "y"): 2**40}
+    assert (corpus.form.labels, corpus.form.frequencies.tolist()) == (["b", "a"], [2**40, 3])
+
+
+def test_counts_do_not_mix_with_text():
+    with pytest.raises(InputError, match="ready counts"):
+        written(lambda out: (out.count("a", "b"), out.text("a b")))
+
+
+def test_token_lists_are_taken_as_they_are(runtime):
+    corpus = corpus_from_sentences([["It's", "", "1.5\n"], ("b",), [], ["c"]], Tokenizing(), runtime)
+    assert documents(corpus) == [[["it's", "1.5"], ["b"]], [["c"]]]
+
+
+@pytest.mark.parametrize(
+    ("sentences", "error", "message"),
+    [
+        (iter([["a"]]), UsageError, "readable twice"),
+        ([], InputError, "empty"),
+        (["a b"], InputError, "sentence 1 is not a list of words"),
+        ([["a"], [1]], InputError, "sentence 2 is not a list of words"),
+    ],
+)
+def test_what_is_not_token_lists_is_refused(runtime, sentences, error, message):
+    with pytest.raises(error, match=message):
+        corpus_from_sentences(sentences, Tokenizing(), runtime)
+
+
+def test_spans_agree_with_strings():
+    generator = random.Random(0)
+    strings = ["".join(generator.choices("ab1é \t", k=generator.randrange(6))) for _ in range(400)]
+    spans = Spans.of(strings)
+
+    def unpacked(spans):
+        return [spans.string(i) for i in range(len(spans))]
+
+    assert unpacked(spans.strip()) == [s.strip() for s in strings]
+    assert unpacked(spans.split(" ").all) == [field for s in strings for field in s.split(" ")]
+    assert unpacked(spans.split("a")[-1]) == [s.split("a")[-1] for s in strings]
+    assert spans.split("a", runs=True).counts.tolist() == [sum(map(bool, s.split("a"))) for s in strings]
+    assert unpacked(spans.without("a").otherwise(Spans.of(["x"] * 400))) == [
+        "x" if s in ("a", "") else s for s in strings
+    ]
+    assert spans.startswith("aé").tolist() == [s.startswith("aé") for s in strings]
+    assert spans.endswith("é1").tolist() == [s.endswith("é1") for s in strings]
+    assert spans.integers().tolist() == [int(s) if s.isdecimal() else -1 for s in strings]

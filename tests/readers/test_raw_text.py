@@ -1,0 +1,149 @@
+"""Formats that hold raw text, and the choice of a reader."""
+
+import json
+from xml.sax.saxutils import escape
+
+import pytest
+from reading import READERS, documents, read
+
+from vsmeval.builtin.readers.wikitext import prose
+from vsmeval.errors import InputError
+from vsmeval.files import Source
+from vsmeval.plugin.contracts import Reader
+from vsmeval.plugin.readers import pick_reader
+
+PAGES = {"Otter": "Otters swim. R&D\n\nCafé", "Vole": "Voles dig"}
+CLEAN = [[["otter"], ["otters", "swim"], ["r", "d"], ["café"]], [["vole"], ["voles", "dig"]]]
+
+
+def page(title, *texts, extra="<ns>0</ns>"):
+    revisions = "".join(f"<revision><comment>no</comment><text>{escape(t)}</text></revision>" for t in texts)
+    return f"<page><title>{title}</title>{extra}{revisions}</page>\n"
+
+
+def each(layout):
+    return "".join(layout(title, text) + "\n" for title, text in PAGES.items())
+
+
+DUMP = (
+    '<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.10/"><siteinfo><namespaces>'
+    '<namespace key="1">Talk</namespace><namespace key="14">Kategorie</namespace></namespaces></siteinfo>'
+    + each(lambda title, text: page(title, "older", f"{text} [[Kategorie:Tier]]"))
+    + page("Lutra", "x", extra='<ns>0</ns><redirect title="Otter"/>')
+    + page("Talk:Otter", "x", extra="<ns>1</ns>")
+    + page("Talk:Vole", "x", extra="")
+    + "</mediawiki>"
+)
+
+
+@pytest.mark.parametrize(
+    ("reader", "content"),
+    [
+        ("mediawiki", DUMP),
+        ("jsonl", each(lambda title, text: json.dumps({"id": 1, "text": f"{title}\n{text}"}) + "\n")),
+        ("wikiextractor", each(lambda a, b: f'<doc id="1" url="u" title="{a}">\n{a}\n\n{b}<br>\n\n</doc>')),
+        (
+            "wikiextractor",
+            each(lambda a, b: f'<doc id="1" url="u" title="{a}">\n{a}\n{escape(b + "<ref>x</ref>")}\n</doc>'),
+        ),
+        (
+            "wikiextractor",
+            each(
+                lambda a, b: json.dumps({"id": "1", "revid": "2", "url": "u", "title": a, "text": escape(b)})
+            ),
+        ),
+        ("wac", each(lambda title, text: f"CURRENT URL http://a.example/\n{title}\n{text}")),
+    ],
+    ids=lambda value: value[:13],
+)
+def test_the_same_pages_in_any_format_give_the_same_corpus(tmp_path, reader, content):
+    path = tmp_path / "corpus.txt"
+    path.write_text(content, "utf-8-sig", newline="\r\n")
+    assert pick_reader(Source(path), READERS.values()).name == reader
+    assert documents(read(path)) == CLEAN
+
+
+def test_the_text_field_can_be_named(tmp_path):
+    (tmp_path / "a.jsonl").write_text('{"body": "a\\nb", "text": "no"}\n{"body": null}')
+    assert documents(read(tmp_path / "a.jsonl", field="body", wrapped=True)) == [[["a", "b"]]]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('{"text": "a"}\n{"text": "b', "line 2: this is not one whole JSON object"),
+        ('{"text": "a"}\n[1]', "line 2: this is not a JSON object"),
+        ('{"id": 1, "body": "a"}', "line 1: there is no field 'text'.*jsonl.field.*'body'"),
+        ('{"text": 3}', "line 1: the field 'text' does not hold text"),
+        ('<doc id="1" url="u">\na\n</doc>\n<doc id="2" url="u">\nb', "line 4: this <doc> has no </doc>"),
+        ('<doc id="1" url="u">\na\n</doc>\nb', "line 4: this text is outside"),
+        (DUMP[:-20], "the XML is cut off"),
+        ("<!DOCTYPE html>\n<html><p>a</p>", "looks like markup.*--reader"),
+        ('<?xml version="1.0"?><TEI>a</TEI>', "looks like markup"),
+        ('[\n {"text": "a"}]', "looks like markup"),
+        ("the\tDT\tthe\n" * 9, "looks like a table"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_malformed_or_unknown_markup_is_refused(tmp_path, content, message):
+    (tmp_path / "bad").write_text(content, "utf-8")
+    with pytest.raises(InputError, match=message):
+        read(tmp_path / "bad")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<unk> sat on the <unk>\n",
+        "<s> a b </s>\n",
+        "# A title\n\nSome prose.\n",
+        "Chapter One 3\nIt was late.\nShe left in 1999\n",
+        "a | b | c\n",
+        "\tIndented\tonce\n",
+        "1\tA numbered sentence.\n2\tAnother.\n3\tA third.\n",
+        "{braces} and more\n",
+    ],
+)
+def test_prose_that_resembles_a_format_is_plain_text(tmp_path, text):
+    (tmp_path / "a.txt").write_text(text)
+    assert pick_reader(Source(tmp_path / "a.txt"), READERS.values()).name == "text"
+
+
+def test_a_name_picks_a_reader_and_two_claims_are_refused(tmp_path):
+    (tmp_path / "A.SRT").write_text("words")
+    mine, yours = (Reader(name, print, patterns=("*.srt",)) for name in ("mine", "yours"))
+    assert pick_reader(Source(tmp_path / "A.SRT"), [*READERS.values(), mine]) is mine
+    with pytest.raises(InputError, match="mine or yours"):
+        pick_reader(Source(tmp_path / "A.SRT"), [mine, yours])
+
+
+@pytest.mark.parametrize(
+    ("wikitext", "want"),
+    [
+        ("'''Otter'''s [[swim]] in [[River Wye|river]]s", "Otters swim in rivers"),
+        ("a {{cite|b={{c|[[d]]}}}} e<ref name=x>f</ref><ref name=y/> <!-- g --><math>x^2</math>", "a e"),
+        ("[[File:a.jpg|thumb|An [[otter]]]][[Bild:b.png|x]][[Category:C]][[de:Otter]]a", "a"),
+        ("[http://a.example a site] http://b.example [http://c.example]", "a site"),
+        ('== Life ==\n* a<br/>b\n{| class="x"\n|-\n| cell\n|}\n__NOTOC__', "Life a b"),
+        ('caf&eacute; &#x41;&#66; H<sub style="x">2</sub>O 1 < 2', "café AB H2O 1 < 2"),
+        ("[[Star Wars: A New Hope]]\n{{start}}\n|-\n! style=x | cell\n|}", "Star Wars: A New Hope"),
+    ],
+)
+def test_wikitext_gives_its_prose(wikitext, want):
+    assert " ".join(prose(wikitext, {"file", "category"}).split()) == want
+
+
+@pytest.mark.parametrize(
+    ("name", "pages"),
+    [
+        ("enwiki-pages-articles.xml.bz2", 98),
+        ("wikiextractor-doc.txt.xz", 35),
+        ("wikiextractor-doc-v3.txt.xz", 1529),
+        ("wikiextractor.jsonl.xz", 33),
+    ],
+)
+def test_real_pages_lose_their_markup(shared, name, pages):
+    corpus = read(shared / "corpora/formats" / name)
+    assert corpus.documents == pages
+    assert corpus.form.labels[:2] == ["the", "of"]
+    assert not {"curid", "nbsp", "colspan", "accessdate", "reflist", "onlyinclude"} & set(corpus.form.labels)
