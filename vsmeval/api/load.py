@@ -1,10 +1,14 @@
 """Open results that earlier runs have kept."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 
-from vsmeval.errors import InputError, UsageError
+from vsmeval.errors import InputError, UsageError, VsmevalError, unknown_name
+from vsmeval.plugin.registry import Registry
 from vsmeval.report.results import Results
 from vsmeval.results import folder
+from vsmeval.results.collection import ResultSet
+from vsmeval.results.records import Result
 
 
 def load(*folders: str | PathLike[str]) -> Results:
@@ -16,3 +20,38 @@ def load(*folders: str | PathLike[str]) -> Results:
         if not folder.files(path):
             raise InputError(path, "there are no results here. `vsmeval run --out FOLDER` keeps them.")
     return Results(rows)
+
+
+def gathered(
+    sources: Sequence[str | PathLike[str] | ResultSet], dataset: str | Iterable[str] = ()
+) -> ResultSet:
+    """The results in folders and in what `run` returned. `dataset` fixes the datasets, by name or suite."""
+    folders = [source for source in sources if not isinstance(source, ResultSet)]
+    rows = [row for source in sources if isinstance(source, ResultSet) for row in source]
+    if folders or not rows:
+        rows += load(*folders)
+    lists = [dataset] if isinstance(dataset, str) else dataset
+    names = [name.strip() for names in lists for name in names.split(",") if name.strip()]
+    found = ResultSet(rows, _datasets(names, rows) if names else None)
+    if not found:
+        raise VsmevalError(f"There are no results{' on ' if names else ''}{', '.join(names)}.")
+    return found
+
+
+def _datasets(names: Iterable[str], rows: Sequence[Result]) -> Iterator[str]:
+    """The datasets that these names and suites stand for. A user's own file is known by its stem."""
+    present = {name.lower(): row.dataset for row in rows for name in (row.info.name, row.dataset)}
+    registry = None
+    for name in names:
+        if name.lower() in present:
+            yield present[name.lower()]
+            continue
+        registry = registry or Registry.installed()
+        known = registry.all("dataset")
+        suite = [dataset for dataset in known if name.lower() in dataset.suites]
+        if registry.has("dataset", name):
+            suite = [registry.get("dataset", name)]
+        if not suite:
+            offered = [*present, *(word for dataset in known for word in (dataset.name, *dataset.suites))]
+            raise unknown_name("dataset or suite", name, offered)
+        yield from (present.get(dataset.name.lower(), dataset.name) for dataset in suite)

@@ -8,9 +8,16 @@ import attrs
 import numpy as np
 
 from vsmeval.results.measures import Floats, mean_of
-from vsmeval.results.records import DatasetInfo, Model, Result
+from vsmeval.results.records import DatasetInfo, Model, Result, Value
 
 _CLIP = 0.999
+
+Identity = tuple[frozenset[tuple[str, Value]], str | None, str | None]
+"""A model, a label and an author: results that share these make one entry in a ranking."""
+
+
+def identity(result: Result) -> Identity:
+    return frozenset(result.model.items()), result.provenance.label or None, result.provenance.author or None
 
 
 @attrs.frozen(eq=False)
@@ -32,6 +39,10 @@ class Aggregate:
     link: str | None = None
     results: Mapping[str, Result] = attrs.field(factory=dict, repr=False)
     """Its results that are not stale, by dataset, whether or not the aggregate takes them."""
+
+    @property
+    def identity(self) -> Identity:
+        return frozenset(self.model.items()), self.label, self.author
 
     def to_json(self) -> dict[str, Any]:
         row = {

@@ -10,7 +10,7 @@ import xxhash
 
 from vsmeval.errors import VsmevalError
 from vsmeval.results import selectors
-from vsmeval.results.aggregate import Aggregate, credits, members, pooled
+from vsmeval.results.aggregate import Aggregate, Identity, credits, identity, members, pooled
 from vsmeval.results.records import DatasetInfo, Model, Result
 
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ class ResultSet(Sequence[Result]):
 
     def of(self, standings: Iterable[Aggregate]) -> Self:
         """The results behind some of `aggregates`."""
-        wanted = {(frozenset(s.model.items()), s.label, s.author) for s in standings}
+        wanted = {standing.identity for standing in standings}
         rows = [row for key, rows in self._entries.items() if key in wanted for row in rows]
         return type(self)(rows) if self.required is None else type(self)(rows, self.required)
 
@@ -114,12 +114,13 @@ class ResultSet(Sequence[Result]):
         """The one model that a selector names."""
         return self.standing(selector).model
 
-    def name(self, standing: Aggregate) -> str:
+    def name(self, standing: Aggregate, without: Iterable[str] = ()) -> str:
         """A short selector for one of `aggregates`: its label, and the settings that tell it from others."""
         if standing.label and self._label_counts[standing.label] == 1:
             return standing.label
         keys = self._naming_keys or [key for key in ("vectors", "weight", "metric") if key in standing.model]
-        return selectors.selector_for(selectors.settings(standing), keys) or "model"
+        keys = [key for key in keys if key not in without]
+        return selectors.selector_for(selectors.settings(standing), keys) or "the model"
 
     def comparable(self, result: Result | None) -> bool:
         """Whether it has a score, from the same revision of its dataset as the other models' scores."""
@@ -150,13 +151,10 @@ class ResultSet(Sequence[Result]):
         return frame[settings + [column for column in frame.columns if column not in settings]]
 
     @functools.cached_property
-    def _entries(self) -> Mapping[tuple[Hashable, str | None, str | None], list[Result]]:
-        entries: dict[Any, list[Result]] = {}
-        models = {id(row.model): row.model for row in self._rows}
-        keys = {place: frozenset(model.items()) for place, model in models.items()}
+    def _entries(self) -> Mapping[Identity, list[Result]]:
+        entries: dict[Identity, list[Result]] = {}
         for row in self._rows:
-            key = keys[id(row.model)], row.provenance.label or None, row.provenance.author or None
-            entries.setdefault(key, []).append(row)
+            entries.setdefault(identity(row), []).append(row)
         return entries
 
     @functools.cached_property

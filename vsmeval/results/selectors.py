@@ -51,14 +51,18 @@ def matching(entries: Sequence[Aggregate], selector: str) -> list[Aggregate]:
         raise UsageError("The selector is empty. Give key=value,..., a label, or best.")
     found, applied = list(entries), []
     for term in terms:
-        if term.lower() != "best":
+        if not asks_for_best(term):
             found = _narrowed(found, term, applied)
             applied.append(term)
-    if len(applied) == len(terms):
+    if not asks_for_best(selector):
         return found
     if not found[0].ranked:
         raise UsageError(f"No model is ranked, so none is best: {found[0].reason}.")
     return found[:1]
+
+
+def asks_for_best(selector: str) -> bool:
+    return any(term.strip().lower() == "best" for term in selector.split(","))
 
 
 def only(entries: Sequence[Aggregate], selector: str) -> Aggregate:

@@ -4,9 +4,8 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 import attrs
 
-from vsmeval.results.records import Result, Value
-
-_Entry = tuple[frozenset[tuple[str, Value]], str | None, str | None]
+from vsmeval.results.aggregate import Identity, identity
+from vsmeval.results.records import Result
 
 
 def judged(folders: Mapping[str, Sequence[Result]]) -> list[Result]:
@@ -18,16 +17,12 @@ def judged(folders: Mapping[str, Sequence[Result]]) -> list[Result]:
         for name, rows in checked.items()
         for row in rows
     ]
-    standing: dict[tuple[_Entry, str], Result] = {}
+    standing: dict[tuple[Identity, str], Result] = {}
     for row in sorted(rows, key=lambda row: (row.status in ("ok", "undefined"), row.provenance.created)):
         if not row.stale:
-            standing[_entry(row), row.info.name] = row
+            standing[identity(row), row.info.name] = row
     kept = set(standing.values())
     return [row if row in kept else attrs.evolve(row, stale=True) for row in rows]
-
-
-def _entry(row: Result) -> _Entry:
-    return frozenset(row.model.items()), row.provenance.label or None, row.provenance.author or None
 
 
 def _ingredients(row: Result) -> Iterator[tuple[str, str]]:
@@ -56,10 +51,10 @@ def _against_newer_inputs(rows: Sequence[Result]) -> list[Result]:
 
 def _rivals(folders: Mapping[str, Sequence[Result]]) -> set[tuple[str, str | None]]:
     """The folders and labels in which the same settings stand for different corpora, vectors or code."""
-    seen: dict[tuple[_Entry, str], dict[str, str]] = {}
+    seen: dict[tuple[Identity, str], dict[str, str]] = {}
     for folder, rows in folders.items():
         for row in rows:
-            entry = _entry(row)
+            entry = identity(row)
             for name, hash_ in () if row.stale else _ingredients(row):
                 if not name.startswith("dataset:"):
                     seen.setdefault((entry, name), {})[folder] = hash_

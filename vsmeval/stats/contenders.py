@@ -7,6 +7,7 @@ import attrs
 import numpy as np
 
 from vsmeval.errors import UsageError, VsmevalError
+from vsmeval.results import selectors
 from vsmeval.results.aggregate import Aggregate, combine
 from vsmeval.results.collection import ResultSet
 from vsmeval.results.measures import Floats, restricted, scored
@@ -35,6 +36,13 @@ class Contender:
     def author(self) -> str | None:
         return self.runs[0].author
 
+    @property
+    def settings(self) -> Model:
+        """Its model's settings, with its label and author."""
+        return {
+            k: v for k, v in selectors.settings(self.runs[0]).items() if k != "seed" or len(self.runs) == 1
+        }
+
     def scores(self, dataset: str | None = None) -> list[float]:
         """Each run's `score_all` on a dataset, or its aggregate."""
         found = (run.results[dataset].score_all if dataset else run.score_all for run in self.runs)
@@ -62,6 +70,20 @@ def contenders(standings: Iterable[Aggregate], pool_seeds: bool = True) -> list[
     return [Contender(tuple(runs)) for runs in groups.values()]
 
 
+def named(results: ResultSet, selector: str) -> Contender:
+    """The one model that a selector names, with all the seeds that it matches."""
+    found = contenders(selectors.matching(results.aggregates, selector))
+    if selectors.asks_for_best(selector):
+        return next(one for one in contenders(results.aggregates) if found[0].runs[0] in one.runs)
+    return found[0] if len(found) == 1 else Contender((results.standing(selector),))
+
+
+def found_in(results: ResultSet, contender: Contender) -> Contender:
+    """The same runs, as they stand among other results."""
+    standings = {standing.identity: standing for standing in results.aggregates}
+    return Contender(tuple(standings[run.identity] for run in contender.runs))
+
+
 def on_shared_items(results: ResultSet) -> ResultSet:
     """The results scored again on only those items that all of them cover."""
     rows = {row: row.outcome for row in results if results.comparable(row) and row.outcome}
@@ -70,12 +92,12 @@ def on_shared_items(results: ResultSet) -> ResultSet:
         common[row.dataset] = common.get(row.dataset, True) & ~np.isnan(outcome.values)
 
     def cut(row: Result) -> Result:
-        return scored(
-            row.model, row.dataset, row.info, restricted(rows[row], common[row.dataset]), row.provenance
-        )
+        if row not in rows:  # a score on other items must not come to stand for its dataset
+            return attrs.evolve(row, stale=True) if row.status == "ok" else row
+        outcome = restricted(rows[row], common[row.dataset])
+        return scored(row.model, row.dataset, row.info, outcome, row.provenance)
 
-    kept = [cut(row) if row in rows else row for row in results if row in rows or row.status != "ok"]
-    return ResultSet(kept, results.required)
+    return ResultSet(map(cut, results), results.required)
 
 
 def reweighted(

@@ -51,7 +51,7 @@ def weighted_spearman(
 
 @kernel(fastmath=True)
 def largest_gaps(errors: Singles, start: int, stop: int, floor: float, out: Singles) -> None:
-    """Raise `out[b]` to |errors[i, b] - errors[j, b]| over its root mean square, for j < i from start to stop."""
+    """Raise `out` to |row i - row j| over its root mean square, for i from start to stop and j < i."""
     width = errors.shape[1]
     for j in range(stop):
         for i in range(max(start, j + 1), stop):

@@ -6,12 +6,11 @@ import attrs
 import numpy as np
 
 from vsmeval.errors import UndefinedError, unknown_name
-from vsmeval.results import selectors
 from vsmeval.results.aggregate import Aggregate
 from vsmeval.results.collection import ResultSet
 from vsmeval.results.records import Model
 from vsmeval.runtime import Runtime
-from vsmeval.stats.contenders import Contender, bootstrap_errors, contenders, on_shared_items
+from vsmeval.stats.contenders import Contender, bootstrap_errors, contenders, found_in, named, on_shared_items
 from vsmeval.stats.intervals import Difference, largest_of_all_pairs, simultaneous
 
 
@@ -94,17 +93,11 @@ def difference(
     if shared:
         chosen = results.of(run for contender in pair for run in contender.runs)
         results = on_shared_items(ResultSet(chosen, [dataset] if dataset else results.aggregated))
-        pair = [Contender(tuple(results.of([run]).aggregates[0] for run in one.runs)) for one in pair]
+        pair = [found_in(results, contender) for contender in pair]
         _require_scores(results, pair, dataset)
     errors = bootstrap_errors(results, pair, dataset, resamples, seed, runtime or Runtime())
     gap = pair[0].score(dataset) - pair[1].score(dataset)
     return simultaneous(np.array([gap]), errors[:1] - errors[1:])[0]
-
-
-def named(results: ResultSet, selector: str) -> Contender:
-    """The one model that a selector names, with all the seeds that it matches."""
-    found = contenders(selectors.matching(results.aggregates, selector))
-    return found[0] if len(found) == 1 else Contender((results.standing(selector),))
 
 
 def _require_scores(results: ResultSet, pair: Sequence[Contender], dataset: str | None) -> None:

@@ -27,7 +27,7 @@ def with_replacement(random: np.random.Generator, units: int, columns: int) -> W
 
 
 def generator(seed: int, *names: object) -> np.random.Generator:
-    """A stream of its own for each name, so that one dataset's or model's draws do not depend on the others."""
+    """A stream for each name, so that one dataset's or model's draws do not depend on the others."""
     return np.random.default_rng([seed, zlib.crc32(ascii(names).encode())])
 
 

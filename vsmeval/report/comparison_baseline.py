@@ -1,0 +1,168 @@
+"""Models x datasets, with marks for what differs from a baseline: a table to put in a paper."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import attrs
+
+from vsmeval.report import notes
+from vsmeval.report.comparison_parts import Method, described, name_cells, naming_keys
+from vsmeval.report.tables import Cell, Report, Table
+from vsmeval.stats.baseline import Shortfall, Versus
+from vsmeval.stats.contenders import Contender
+
+_MEASURES = {"spearman": "Spearman's rho", "accuracy": "accuracy", "purity": "purity"}
+_FIELDS = (
+    "dataset",
+    "score_all",
+    "spread",
+    "covered",
+    "total",
+    "difference",
+    "low",
+    "high",
+    "p",
+    "significant",
+)
+
+
+@attrs.frozen(eq=False, repr=False)
+class BaselineComparison(Report):
+    """Every model against a baseline. `versus.differences` holds the tests."""
+
+    versus: Versus
+    method: Method
+    margin: float | None = None
+    top: int | None = None
+    """How many models the table shows beside the baseline; by default all."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    @property
+    def failures(self) -> list[str]:
+        """If a margin was given: each significant drop beyond it, and each missing score."""
+        if self.margin is None:
+            return []
+        found = [self._explained(shortfall) for shortfall in self.versus.shortfalls(self.margin)]
+        return found if self.versus.others else [*found, "There is no model to compare with the baseline."]
+
+    def tables(self) -> Sequence[Table]:
+        versus, results = self.versus, self.versus.results
+        field = [versus.baseline, *versus.others[: self.top or None]]
+        keys = naming_keys(self._field)
+        rows: list[list[Any]] = [name_cells(contender, keys) for contender in field]
+        sizes = []
+        for column in versus.columns:
+            cells = [self._cell(contender, column) for contender in field]
+            covered = {cell["covered"] for cell in cells if cell["covered"] is not None}
+            best = max(
+                (one.score(column) for one in self._field if one.having(results, column)), default=None
+            )
+            for row, cell in zip(rows, cells, strict=True):
+                row.append(_shown(cell, best, uneven=len(covered) > 1))
+            if column and covered:
+                total = next(cell["total"] for cell in cells if cell["total"])
+                share = f", {min(covered):,} covered" if len(covered) == 1 and covered != {total} else ""
+                sizes.append(f"{column} (n = {total:,}{share})")
+        if keys:
+            place = max((j for j in range(len(keys)) if str(rows[0][j])), default=0)
+            rows[0][place] = attrs.evolve(rows[0][place], aside="baseline")
+        columns = [*keys, *(column or "aggregate" for column in versus.columns)]
+        cells = [cell for row in rows for cell in row[len(keys) :]]
+        measures = " or ".join(dict.fromkeys(_MEASURES[info.measure] for info in results.infos.values()))
+        items = "the items that all models cover" if self.method.shared else "all items"
+        caption = f"{measures[0].upper()}{measures[1:]} over {items} of {', '.join(sizes)}."
+        return [Table(columns, rows, caption, self._key(field, cells), keys=len(keys))]
+
+    def data_table(self) -> Table:
+        keys = naming_keys(self._field)
+        rows = [
+            [*name_cells(one, keys), one is self.versus.baseline, *self._cell(one, column).values()]
+            for one in self._field
+            for column in self.versus.columns
+        ]
+        return Table([*keys, "baseline", *_FIELDS], rows)
+
+    def to_json(self) -> dict[str, Any]:
+        def cell(contender: Contender, column: str | None) -> dict[str, Any]:
+            found = self._cell(contender, column)
+            low, high = found.pop("low"), found.pop("high")
+            return found | {"interval": None if low is None else [low, high]}
+
+        models = [
+            described(one) | {"cells": [cell(one, c) for c in self.versus.columns]} for one in self._field
+        ]
+        checked = {"margin": self.margin, "failures": self.failures}
+        return {
+            "format": 1,
+            **attrs.asdict(self.method),
+            "baseline": models[0],
+            "models": models[1:],
+            **checked,
+        }
+
+    @property
+    def _field(self) -> list[Contender]:
+        return [self.versus.baseline, *self.versus.others]
+
+    def _cell(self, contender: Contender, column: str | None) -> dict[str, Any]:
+        cell: dict[str, Any] = dict.fromkeys(_FIELDS) | {"dataset": column or "aggregate"}
+        if contender.having(self.versus.results, column):
+            cell |= {"score_all": contender.score(column), "spread": contender.spread(column)}
+            if column:
+                rows = [run.results[column] for run in contender.runs]
+                cell |= {"covered": min(row.covered for row in rows), "total": rows[0].total}
+        if gap := self.versus.differences.get((contender, column)):
+            low, high = gap.interval
+            cell |= {
+                "difference": gap.value,
+                "low": low,
+                "high": high,
+                "p": gap.p,
+                "significant": gap.significant,
+            }
+        return cell
+
+    def _key(self, field: Sequence[Contender], cells: Sequence[Cell]) -> list[str]:
+        results = self.versus.results
+        key = [
+            "The best is in bold. * is better and † is worse than the baseline, at p < 0.05 for the whole "
+            f"table ({self.method})."
+        ]
+        if any(cell.aside for cell in cells):
+            key.append("Coverage is in brackets.")
+        if seeds := sorted({len(contender.runs) for contender in field} - {1}):
+            key.append(f"± is the standard deviation between {' or '.join(map(str, seeds))} seeds.")
+        if any(cell.value is None for cell in cells):
+            key.append("A dash is a cell without a score.")
+        if len(field) < len(self._field):
+            key.append(f"These are the first {len(field) - 1:,} of {len(self.versus.others):,} models.")
+        return key + (notes.aggregate_note(results) if None in self.versus.columns else [])
+
+    def _explained(self, shortfall: Shortfall) -> str:
+        run, dataset, gap = shortfall.contender.runs[-1], shortfall.dataset, shortfall.difference
+        name = self.versus.results.name(run, without=["seed"] * (len(shortfall.contender.runs) > 1))
+        if gap:
+            interval = "[{:.3f}, {:.3f}]".format(*gap.interval)
+            return (
+                f"{name} is worse on {dataset or 'the aggregate'} by {-gap.value:.3f}, interval {interval}."
+            )
+        row = run.results.get(str(dataset))
+        cause = row.reason if row else "it was not run, or its inputs have changed since"
+        return notes.sentence(
+            f"{name} has no score on {dataset} that can be compared{f': {cause}' if cause else ''}"
+        )
+
+
+def _shown(cell: dict[str, Any], best: float | None, uneven: bool) -> Cell:
+    score = cell["score_all"]
+    if score is None:
+        return Cell(None)
+    return Cell(
+        score,
+        None if cell["spread"] is None else f"{score:z.3f} ± {cell['spread']:.3f}",
+        bold=score == best,
+        mark=("*" if cell["difference"] > 0 else "†") if cell["significant"] else "",
+        aside=f"{100 * cell['covered'] // cell['total']}%" if uneven else "",
+    )
