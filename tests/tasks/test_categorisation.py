@@ -14,7 +14,7 @@ from vsmeval.space.pairs import Measurer
         "word,category\ncat,pet\ndog,pet\ncar,made thing\n",
         "Norms,,\n\n,Category,Word\n0,pet,cat\n1,pet,dog\n2,made thing,car\n",
         "cat\tpet\r\ndog\tpet\r\ncar\tmade thing",
-        "pet;cat\npet;dog\nmade thing;car\n",
+        "pet;cat\nPet;dog\nmade thing;car\n",
     ],
 )
 def test_a_file_as_people_save_it(read, text):

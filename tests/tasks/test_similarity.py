@@ -35,6 +35,7 @@ def rows_of(items):
         laid_out("p{i},N,{a},{b},{s}"),
         laid_out(",{a},{b},{s},some note"),
         laid_out("{s}\t{a}\t{b}"),
+        laid_out("{s},{b},{a}", "score,word2,word1\n"),
         laid_out('{a},{b},{s},"two\nlines"'),
         laid_out("{a},{b},3,4,{s},0.5", "w1,w2,rater1,rater2,mean,sd\n"),
         laid_out("animals,{a},{b},{s}", "topic,word1,word2,score\n"),
@@ -64,7 +65,10 @@ def test_awkward_words_stay_words(read):
         (PAIRS.replace("\t", ",") + "cat,dog,5,5\n", "line 5: there is a number too many"),
         (PAIRS.replace("\t", " ") + "rocket apollo 11 5\n", "line 5: there is a number too many"),
         (PAIRS.replace("cat\tdog", '"cat\tdog'), "line 2: a quotation mark"),
-        *((f"yak\temu{score}\n{PAIRS}", "line 1") for score in ("", "\t", "\tNA", "\t#N/A", "\t5x", "\t?")),
+        *(
+            (f"yak\temu{score}\n{PAIRS}", "line 1")
+            for score in ("", "\t", "\tNA", "\t#N/A", "\t5x", "\tabout 5", "\t?")
+        ),
         ("cat\tdog\tfive\n" + PAIRS, "line 1"),
         ("cat dog 5\n" + PAIRS, "line 1"),
         ("word1\tword2\tscore\nyak\temu\tfive\n" + PAIRS, "line 2"),

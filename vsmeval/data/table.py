@@ -40,6 +40,13 @@ def label(cell: str) -> str:
     return re.sub(r"[\W_]+", "", cell.lower())
 
 
+def named(header: Row, pattern: str | re.Pattern[str]) -> list[int]:
+    """The columns whose labels match, in order of label: `word1` before `word2`, wherever they stand."""
+    return [
+        i for name, i in sorted((label(c), i) for i, c in enumerate(header)) if re.fullmatch(pattern, name)
+    ]
+
+
 def read_text(source: Source) -> str:
     """The whole file, with comment lines emptied."""
     if source.name.lower().endswith(_WORKBOOKS):

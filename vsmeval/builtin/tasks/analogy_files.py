@@ -8,7 +8,7 @@ from pathlib import Path
 import attrs
 import numpy as np
 
-from vsmeval.builtin.tasks import lookup
+from vsmeval.builtin.tasks import composition_files, lookup
 from vsmeval.builtin.tasks.lookup import Ids
 from vsmeval.builtin.tasks.worded import Worded, is_section
 from vsmeval.data.table import Row, filled, is_number, is_word
@@ -57,7 +57,7 @@ def read(sources: list[Source]) -> Analogies:
     words, ids = lookup.numbered([*a, *b, *c, *itertools.chain.from_iterable(answers)])
     given, listed = np.split(ids, [3 * len(questions)])
     sets = np.split(listed, np.cumsum([len(words) for words in answers[:-1]], dtype=np.intp))
-    sections, numbers = lookup.numbered(section)
+    sections, numbers = lookup.numbered(lookup.respelt(section))
     return Analogies(words, given.reshape(3, -1).T, answer, sets, numbers, sections)
 
 
@@ -65,13 +65,19 @@ def recognises(sources: list[Source]) -> bool:
     """Sections, rows of four words, or BATS's file names."""
     source = sources[0].members()[0]
     file = _open(source)
+    named = _named(file)
+    if len(named) == 4:
+        holds_words = file.mostly(lambda row: sum(map(is_word, row)) >= 4)
+        return holds_words and not file.columns["prompt"] and not composition_files.recognises(sources)
     if file.is_rated():
         return False
     if any(map(is_section, file.sample())) or re.match(r"[IDEL]\d\d[ _]", source.name):
         return True
-    if file.columns:
-        return len(file.columns["given"]) + len(file.columns["answer"]) == 4 and not file.columns["prompt"]
-    return file.mostly(lambda row: len(row) == 4 + is_number(row[0]) and all(map(is_word, row[-4:])))
+    return not named and file.mostly(lambda row: len(row) == 4 + is_number(row[0]))
+
+
+def _named(file: Worded) -> list[int]:
+    return [*file.columns.get("given", ()), *file.columns.get("answer", ())]
 
 
 def _open(source: Source) -> Worded:
@@ -80,7 +86,7 @@ def _open(source: Source) -> Worded:
 
 def _questions(source: Source) -> Iterator[_Question]:
     file = _open(source)
-    named = [*file.columns.get("given", ()), *file.columns.get("answer", ())]
+    named = _named(file)
     skip = int(len(named) != 4 and file.is_numbered())
     groups: dict[str, list[Row]] = {}
     section, width = "", 0

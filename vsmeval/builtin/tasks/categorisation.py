@@ -45,7 +45,9 @@ def read(sources: list[Source], skip_wordless: bool = False) -> Members:
     if not rows:
         raise InputError(str(sources[0]), "the file holds no words.")
     words, categories = zip(*rows, strict=True)
-    return Members(*lookup.numbered(lookup.untagged(list(words))), *lookup.numbered(categories))
+    return Members(
+        *lookup.numbered(lookup.untagged(list(words))), *lookup.numbered(lookup.respelt(categories))
+    )
 
 
 def _recognises(sources: list[Source]) -> bool:

@@ -42,7 +42,8 @@ class PhrasePairs:
 
 def read(sources: list[Source]) -> PhrasePairs:
     files = [_rows(source) for source in sources]
-    items, rated = lookup.numbered([row for rows, _ in files for row in rows])
+    columns = zip(*(row for rows, _ in files for row in rows), strict=True)
+    items, rated = lookup.numbered(list(zip(*map(lookup.respelt, columns), strict=True)))
     types, type_ = lookup.numbered([item[0] for item in items])
     phrases, pairs = lookup.numbered([phrase for item in items for phrase in (item[1:3], item[3:])])
     words, ids = lookup.numbered(lookup.untagged([word for phrase in phrases for word in phrase]))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from vsmeval.runtime import Runtime
 from vsmeval.space.base import Matrix, Space
-from vsmeval.space.lexicon import CASE_RULE, Needs
+from vsmeval.space.lexicon import CASE_RULE, Needs, fold
 from vsmeval.space.pairs import Measurer, Pairs
 
 Ids = NDArray[np.intp]
@@ -23,6 +23,13 @@ def numbered(values: Sequence[Any]) -> tuple[list[Any], Ids]:
     """The distinct values in order of appearance, and each value's place among them."""
     places = {value: place for place, value in enumerate(dict.fromkeys(values))}
     return list(places), np.fromiter(map(places.__getitem__, values), np.intp, len(values))
+
+
+def respelt(names: Sequence[str]) -> list[str]:
+    """The names, each as it is first spelt, so that `Pets` and `pets` are one."""
+    firsts: dict[str, str] = {}
+    spellings = {name: firsts.setdefault(fold(name), name) for name in dict.fromkeys(names)}
+    return [spellings[name] for name in names]
 
 
 def untagged(words: list[str]) -> list[str]:

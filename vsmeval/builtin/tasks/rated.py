@@ -9,7 +9,7 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from vsmeval.data.table import Row, Table, filled, is_number, is_word, label
+from vsmeval.data.table import Row, Table, filled, is_number, is_word, label, named
 from vsmeval.files import Source
 
 _SCORE_NAMES = (
@@ -19,7 +19,7 @@ _SCORE_NAMES = (
 )
 """Of several columns of numbers, the only one to match the first of these that any matches."""
 _WORD_NAME = re.compile(r"(word|w|term|item|lemma|concept|token)[12ab]")
-_MISSING = re.compile(r"na|nan|null|none|nil|inf|infinity|missing|tbd|unknown|\d.*|")
+_MISSING = re.compile(r"na|nan|null|none|nil|inf|infinity|missing|tbd|unknown|.*\d.*|")
 _TAG = re.compile(r"[A-Z]{1,5}|[nvjar]|noun|verb|adj|adv|\D{0,8}\d+")
 
 
@@ -57,7 +57,7 @@ class Rated:
         gaps = [following > line + 1 for (line, _), (following, _) in above]
         for ((line, row), _), gap in zip(above, gaps, strict=True):
             if not _is_title(row, gap) and not (header and gaps[-1]):
-                cause = "this is neither two words and a score nor a header. Start a title with #."
+                cause = "a word or the score is missing, or the score is not a number. Start a title with #."
                 raise table.error(cause, line)
         return cls(table, header, sample, rows[first][0])
 
@@ -67,7 +67,7 @@ class Rated:
         return [i for i, column in enumerate(cells) if 2 * sum(map(test, column)) >= len(column)]
 
     def named(self, pattern: re.Pattern[str]) -> list[int]:
-        return [i for i, cell in enumerate(self.header) if pattern.fullmatch(label(cell))]
+        return named(self.header, pattern)
 
     def score_column(self) -> int:
         numeric = self.columns(is_number)

@@ -1,12 +1,11 @@
 """Read tables whose rows are only words. Their header can be told from the data by its names alone."""
 
 import itertools
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import attrs
 
-from vsmeval.data.table import Row, Table, filled, is_number, label
+from vsmeval.data.table import Row, Table, filled, is_number, named
 from vsmeval.files import Source
 
 _TITLE_ROWS = 10
@@ -31,10 +30,7 @@ class Worded:
         for line, row in rows[:_TITLE_ROWS]:
             if is_section(row):
                 break
-            names = {
-                role: [i for i, cell in enumerate(row) if re.fullmatch(pattern, label(cell))]
-                for role, pattern in roles.items()
-            }
+            names = {role: named(row, pattern) for role, pattern in roles.items()}
             is_top = len(filled(row)) > widest or line > previous + 1
             if is_top and sum(map(bool, names.values())) >= 2:
                 return cls(table, names, line + 1)
