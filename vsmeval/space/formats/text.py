@@ -16,6 +16,7 @@ from vsmeval.space.formats.detection import ACCEPTED, HEADER, NUMBER
 from vsmeval.space.formats.rows import CHUNK, MAX_RECORD, Rows, counted, quoted
 
 _POOL = pa.system_memory_pool()  # Arrow's own holds on to tens of megabytes for each thread
+_THREADS = 8  # more would only hold memory while they wait for the one that keeps the rows
 
 
 @attrs.frozen(eq=False)
@@ -53,10 +54,12 @@ def read_text(rows: Rows) -> DenseSpace:
             top = _Lines.of(top.content[top.bounds[i + 1] :], top.first + i + 1)
         else:
             rows.set_dim(_first_dim(top[i], top.first + i, rows), top.first + i)
-        with rows.runtime.progress(f"Reading {rows.source.name}", promised) as advance:
-            for words, vectors, places in rows.runtime.map(
-                lambda lines: _parse(lines, rows), itertools.chain([top], chunks)
-            ):
+        runtime = attrs.evolve(rows.runtime, jobs=min(rows.runtime.jobs, _THREADS))
+        parsed = runtime.map(lambda lines: _parse(lines, rows), itertools.chain([top], chunks))
+        with runtime.progress(f"Reading {rows.source.name}", promised) as advance:
+            for words, vectors, places in parsed:
+                if not rows.seen and len(words) > 1 and _are_values(words):
+                    raise rows.error("the rows hold only numbers. Each must start with its word.", places[0])
                 rows.add(words, vectors, places)
                 advance(len(words))
     rows.check_count(promised)
@@ -80,16 +83,15 @@ def _chunks(rows: Rows) -> Iterator[_Lines]:
 
 
 def _first_dim(line: bytes, number: int, rows: Rows) -> int:
-    """Without a header, the numbers that end the first line give the dimensions."""
-    fields = line.split()
-    after_word = line.strip().partition(b"\t")[2].split() or fields[1:]
-    dim = sum(1 for _ in itertools.takewhile(NUMBER.fullmatch, reversed(after_word)))
-    if not dim:
+    """Without a header, the first line gives the dimensions: its values start at a tab, or at a number."""
+    values = line.strip().partition(b"\t")[2].split()
+    values = values or list(itertools.dropwhile(lambda field: not NUMBER.fullmatch(field), line.split()[1:]))
+    if not any(map(NUMBER.fullmatch, values)):
         found = _shown(line.strip())
         raise rows.error(
             f"expected a word and its numbers, with spaces between, not {found}. {ACCEPTED}", number
         )
-    return dim
+    return len(values)
 
 
 def _parse(lines: _Lines, rows: Rows) -> tuple[list[str], NDArray[np.float32], NDArray[np.intp]]:
@@ -110,9 +112,8 @@ def _parse(lines: _Lines, rows: Rows) -> tuple[list[str], NDArray[np.float32], N
         words[i] = _unusual_word(lines[filled[i]], places[i], rows)
 
     # Marking the words as null lets one cast convert all the numbers where they lie.
-    positions = (stops - dim)[:, None] + np.arange(dim)
-    is_value = np.zeros(len(fields), bool)
-    is_value[positions] = True
+    edges = np.append(np.column_stack([stops - dim, stops]), len(fields))
+    is_value = np.repeat(np.arange(len(edges)) % 2 == 1, np.diff(edges, prepend=0))
     buffers = [pa.py_buffer(np.packbits(is_value, bitorder="little")), *fields.buffers()[1:]]
     try:
         values = pc.cast(
@@ -134,12 +135,18 @@ def _unusual_word(line: bytes, number: int, rows: Rows) -> bytes:
     before_tab, _, after_tab = line.strip().partition(b"\t")
     if len(after_tab.split()) == dim:
         return before_tab.rstrip()
-    if len(fields) > dim and not any(map(NUMBER.fullmatch, fields[1:-dim])):
+    if len(fields) > dim and not after_tab and not any(map(NUMBER.fullmatch, fields[1:-dim])):
         return line.rsplit(None, dim)[0].lstrip()
-    cause = f"{_shown(fields[0])} has {counted(len(fields) - 1, 'value')} instead of {dim:,}."
-    if len(fields) > dim:
+    found = counted(len(fields) - 1, "value")
+    cause = f"{_shown(fields[0])} has {found} instead of {dim:,}, which the first line gives."
+    if len(fields) > dim and not after_tab:
         cause += " If a number is part of the word, join it on with an underscore."
     raise rows.error(cause, number)
+
+
+def _are_values(words: list[str]) -> bool:
+    """Whole numbers may be the names of a graph's nodes, but fractions are a matrix without its words."""
+    return all(NUMBER.fullmatch(word.encode(errors="replace")) for word in words) and "." in "".join(words)
 
 
 def _offsets(array: Any) -> NDArray[np.int32]:
