@@ -62,6 +62,14 @@ def test_latex_escapes_what_tex_would_obey():
     ) in text
 
 
+def test_a_latex_table_longer_than_a_page_can_break():
+    short, long = (
+        Table(["n"], [[n] for n in range(rows)], "Title", ["Note."]).render("latex") for rows in (9, 99)
+    )
+    assert r"\begin{tabular}{r}" in short and r"\begin{longtable}{r}" in long
+    assert r"\caption{Title. Note.}" in short and r"\caption{Title. Note.}" in long
+
+
 def test_csv_disarms_formulas_and_keeps_numbers():
     values = ["=1+1", "+x", "-x", "@x", " =x", "-0.5", -0.123456789, np.float32(0.5), None, 'a,"b"']
     rows = list(csv.reader(io.StringIO(Table(["=head"], [[value] for value in values]).render("csv"))))

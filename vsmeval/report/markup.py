@@ -8,6 +8,7 @@ from html import escape
 
 from vsmeval.report.tables import Cell, Table, colours, printable
 
+_ROWS_ON_A_PAGE = 45
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 _NUMBER = re.compile(r"-[0-9]*\.?[0-9]+")
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])")
@@ -69,33 +70,42 @@ def _markdown_text(text: str) -> str:
 
 
 def latex(table: Table) -> str:
-    """A float for the booktabs package. Shades show if the document loads colortbl."""
-
-    def shown(cell: Cell) -> str:
-        text = _latex_text(str(cell))
-        if cell.is_number:
-            text = re.sub(r"(?<!\w)-(?=[\d.])", "$-$", text)
-        if cell.bold:
-            text = rf"\textbf{{{text}}}"
-        if cell.mark:
-            text += rf"\textsuperscript{{{_latex_text(cell.mark)}}}"
-        text += _latex_text(cell.bracketed)
-        if cell.shade is not None:  # the pale half of the scale, so that black print stays legible
-            text = rf"\cellcolor[HTML]{{{colours(cell.shade * 0.55)[0][1:].upper()}}}{text}"
-        return text
-
-    lines = [r"\begin{table}", r"\centering\small"]
+    """A booktabs float, or a longtable if no page would hold it. Shades show if colortbl is loaded."""
+    layout = "".join("r" if numeric else "l" for numeric in table.numeric)
+    setup = r"\scriptsize\setlength{\tabcolsep}{2.5pt}" if len(table.columns) > 8 else r"\small"
     if any(cell.shade is not None for row in table.rows for cell in row):
-        lines.append(r"\providecommand{\cellcolor}[2][]{}")
-    if len(table.columns) > 8:
-        lines.append(r"\scriptsize\setlength{\tabcolsep}{2.5pt}")
-    lines += [rf"\begin{{tabular}}{{{''.join('r' if n else 'l' for n in table.numeric)}}}", r"\toprule"]
-    lines += [" & ".join(map(_latex_text, table.columns)) + r" \\", r"\midrule"]
-    lines += [" & ".join(map(shown, row)) + r" \\" for row in table.rows]
-    lines += [r"\bottomrule", r"\end{tabular}"]
-    if caption := " ".join(filter(None, [table.caption, *table.notes])):
-        lines.append(rf"\caption{{{_latex_text(caption)}}}")
-    return "\n".join([*lines, r"\end{table}", ""])
+        setup += r"\providecommand{\cellcolor}[2][]{}"
+    head = [r"\toprule", " & ".join(map(_latex_text, table.columns)) + r" \\", r"\midrule"]
+    body = [*(" & ".join(map(_latex_cell, row)) + r" \\" for row in table.rows), r"\bottomrule"]
+    title = table.caption + "." * bool(table.notes and table.caption and table.caption[-1] not in ".?!")
+    words = _latex_text(" ".join(filter(None, [title, *table.notes])))
+    caption = [rf"\caption{{{words}}}"] if words else []
+    if not table.rows:
+        lines = [rf"\par {words}"]
+    elif len(table.rows) > _ROWS_ON_A_PAGE:
+        lines = [
+            "% Needs the longtable package.",
+            rf"\begingroup{setup}",
+            rf"\begin{{longtable}}{{{layout}}}",
+        ]
+        lines += [*head, r"\endhead", *body, *caption, r"\end{longtable}", r"\endgroup"]
+    else:
+        lines = [r"\begin{table}", rf"\centering{setup}", rf"\begin{{tabular}}{{{layout}}}"]
+        lines += [*head, *body, r"\end{tabular}", *caption, r"\end{table}"]
+    return "\n".join([*lines, ""])
+
+
+def _latex_cell(cell: Cell) -> str:
+    text, aside = _latex_text(str(cell)), _latex_text(cell.bracketed)
+    if cell.is_number:
+        text, aside = (re.sub(r"(?<!\w)-(?=[\d.])", "$-$", part) for part in (text, aside))
+    if cell.bold:
+        text = rf"\textbf{{{text}}}"
+    if cell.mark:
+        text += rf"\textsuperscript{{{_latex_text(cell.mark)}}}"
+    if cell.shade is not None:  # the pale half of the scale, so that black print stays legible
+        text = rf"\cellcolor[HTML]{{{colours(cell.shade * 0.55)[0][1:].upper()}}}{text}"
+    return text + aside
 
 
 def _latex_text(text: str) -> str:
