@@ -1,6 +1,7 @@
 """Open, hash and write files: the one place for compression, decoding and atomic writes."""
 
 import codecs
+import functools
 import io
 import os
 import uuid
@@ -55,8 +56,9 @@ class Source:
         """The files of a zip archive, in order of name; any other file is its own only member."""
         if self.member or self.path.suffix.lower() != ".zip":
             return [self]
-        with self._explained(), zipfile.ZipFile(self.path) as archive:
-            names = sorted(n for n in archive.namelist() if not n.endswith("/") and not is_hidden(Path(n)))
+        with self._explained():
+            listed = _archive(self.path).namelist()
+        names = sorted(n for n in listed if not n.endswith("/") and not is_hidden(Path(n)))
         return [attrs.evolve(self, member=name) for name in names]
 
     @contextmanager
@@ -70,8 +72,7 @@ class Source:
             raise InputError(self.path, f"the archive must hold one file, but holds {names}. Unpack it.")
         with self._explained(), ExitStack() as stack:
             if members[0].member:
-                archive = stack.enter_context(zipfile.ZipFile(self.path))
-                stream = stack.enter_context(archive.open(members[0].member))
+                stream = stack.enter_context(_archive(self.path).open(members[0].member))
             else:
                 stream = stack.enter_context(self.path.open("rb"))
             yield cast(BinaryIO, stack.enter_context(xopen(cast(BinaryIO, stream), "rb", threads=0)))
@@ -120,6 +121,17 @@ class Source:
             if error.filename != str(self.path):
                 raise
             raise InputError(self.path, f"cannot be read ({error.strerror}).") from error
+
+
+def _archive(path: Path) -> zipfile.ZipFile:
+    """The last archive stays open, as reading its index again for each member would take quadratic time."""
+    state = path.stat()
+    return _open_archive(path, (state.st_ino, state.st_size, state.st_mtime_ns, state.st_ctime_ns))
+
+
+@functools.lru_cache(maxsize=1)
+def _open_archive(path: Path, version: object) -> zipfile.ZipFile:
+    return zipfile.ZipFile(path)
 
 
 def is_hidden(relative: Path) -> bool:
