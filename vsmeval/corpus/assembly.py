@@ -1,10 +1,11 @@
 """The second pass over a corpus: put the segments in order, under the numbers of one vocabulary."""
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from vsmeval.corpus import storage
 from vsmeval.corpus.model import DOCUMENT_END
@@ -39,19 +40,7 @@ def assemble(
                 storage.save_labels(folder, column, vocabulary.lines, vocabulary.frequencies)
                 renumberings = dict(zip(desks, vocabulary.renumberings, strict=True))
             target = storage.column(folder, column)
-
-            def final(item: tuple[Segment, int], column=column, target=target, new=renumberings) -> NDArray:  # type: ignore[no-untyped-def]
-                segment, mark = item
-                assert segment.desk
-                values = np.zeros(segment.size + bool(mark), target.dtype)
-                with segment.desk.path.open("rb") as spooled:
-                    spooled.seek(segment.offsets[column])
-                    spooled.readinto(values[: segment.size].data)
-                if not new:
-                    return values
-                values[segment.size :] = mark
-                return new[segment.desk].take(values)
-
+            final = functools.partial(_final, column, target.dtype, renumberings)
             with target.path.open("wb") as file:
                 for values in runtime.map(final, marked):
                     file.write(values.data)
@@ -61,6 +50,22 @@ def assemble(
                         documents += int(np.count_nonzero(marks == DOCUMENT_END))
                     advance()
     storage.save_summary(folder, columns, sentences, documents)
+
+
+def _final(
+    column: str, dtype: DTypeLike, renumberings: Mapping[Desk, NDArray], marked: tuple[Segment, int]
+) -> NDArray:
+    """A segment's part of a column, and its mark. Heads and counts are not renumbered, and hold no marks."""
+    segment, mark = marked
+    assert segment.desk
+    values = np.zeros(segment.size + bool(mark), dtype)
+    with segment.desk.path.open("rb") as spooled:
+        spooled.seek(segment.offsets[column])
+        spooled.readinto(values[: segment.size].data)
+    if not renumberings:
+        return values
+    values[segment.size :] = mark
+    return renumberings[segment.desk].take(values)
 
 
 def _with_marks(segments: Sequence[Segment]) -> list[tuple[Segment, int]]:

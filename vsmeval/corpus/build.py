@@ -1,24 +1,19 @@
 """Make a Corpus from files or from lists of tokens, or find it in the cache."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from vsmeval.corpus import storage
 from vsmeval.corpus.model import Corpus
 from vsmeval.corpus.tokenizing import Tokenizing
+from vsmeval.corpus.writer import CorpusWriter
 from vsmeval.errors import InputError, UsageError
 from vsmeval.files import COMPRESSED, Source
 from vsmeval.runtime import Runtime
 from vsmeval.store import volatile_key
 
-if TYPE_CHECKING:
-    from vsmeval.corpus.writer import CorpusWriter
-
-Part = tuple[Source, Callable[[Source, "CorpusWriter"], None]]
+Part = tuple[Source, Callable[[Source, CorpusWriter], None]]
 
 _BATCH = 1 << 22
 """Small files are read in runs of about this many bytes."""

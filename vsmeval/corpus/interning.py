@@ -129,7 +129,7 @@ def _intern(
     keys, guesses, rest = (
         np.empty((_GROUP, 3), np.uint64),
         np.empty(_GROUP, np.uint32),
-        np.empty(_GROUP, np.uint32),
+        np.empty(_GROUP, np.int64),
     )
     for base in range(0, len(starts), _GROUP):
         group = min(_GROUP, len(starts) - base)
@@ -143,7 +143,7 @@ def _intern(
             rest[np.uintp(missed)] = k
             missed += not (same & (keys[k, 1] < _LONG) & (ends[np.uintp(base + k)] >= 0) & (guess > 0))
         for m in range(missed):
-            k = np.int64(rest[m])
+            k = int(rest[m])
             start, length = starts[base + k], ends[base + k] - starts[base + k]
             guesses[k] = 0
             slot = keys[k, 2] & mask

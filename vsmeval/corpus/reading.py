@@ -1,5 +1,6 @@
 """Run readers over a corpus's files. Files are read side by side, and their blocks share one pool."""
 
+import functools
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -8,6 +9,7 @@ from pathlib import Path
 import attrs
 
 from vsmeval.corpus.assembly import assemble
+from vsmeval.corpus.scanning import Scanner
 from vsmeval.corpus.spool import Desk, Segment, Spool
 from vsmeval.corpus.tokenizing import Tokenizing
 from vsmeval.corpus.writer import CorpusWriter
@@ -73,7 +75,7 @@ class _Reading:
                 future.result()
             return future
 
-        out = CorpusWriter(self.tokenizer, submit)
+        out = CorpusWriter(functools.partial(Scanner, self.tokenizer), submit)
         try:
             self.batches[index].write(out)
             segments = out.finish()

@@ -1,5 +1,8 @@
 """Find the tokens, and the ends of sentences and documents, in a block of UTF-8."""
 
+# To numba, int and np.int64 are one type.
+# mypy: disable-error-code=assignment
+
 import functools
 import unicodedata
 
@@ -10,9 +13,6 @@ from numpy.typing import NDArray
 from vsmeval.corpus.model import DOCUMENT_END, SENTENCE_END
 from vsmeval.corpus.spans import Spans, padded
 from vsmeval.jit import kernel
-
-DOCUMENT_BREAK = b"\xff"
-"""No UTF-8 holds this byte. It separates the documents in a block that the writer gathered."""
 
 # The classes of characters. Those from STOP on need more than a look-up.
 SPACE, WORD, OTHER, OVERLAY, STOP, TERMINATOR, LINE_BREAK, UNKNOWN = range(8)
@@ -50,23 +50,22 @@ def _classify(classes: NDArray[np.uint8], codes: range | list[int], tokenizer: s
     classes[codes] = [_character_class(chr(code), tokenizer) for code in codes]
 
 
-class NotUtf8(Exception):
-    pass
-
-
 @attrs.frozen
 class Scanner:
     tokenizer: str
-    line_mark: int = SENTENCE_END
+    line_mark: int
     """What a line break ends: a mark, or 0 for nothing."""
-    blank_mark: int = DOCUMENT_END
+    blank_mark: int
     """What a blank line ends."""
 
     def scan(self, block: bytes, gathered: bool = False) -> Spans:
-        """The tokens, and among them the marks, as spans from 0 to the mark. No two marks are adjacent."""
+        """The tokens, and among them the marks, as spans from 0 to the mark. No two marks are adjacent.
+
+        In a block that was `gathered` from many texts, the byte 0xFF ends a document.
+        """
         spans, faults = self._scan(block, gathered)
         if faults:
-            raise NotUtf8
+            raise UnicodeError
         return spans
 
     def last_cut(self, block: bytes) -> int:

@@ -74,30 +74,42 @@ class Spans:
 
     def startswith(self, prefix: str) -> NDArray[np.bool_]:
         wanted = prefix.encode()
-        found = (self.data[self.starts] == wanted[0]) & (self.lengths >= len(wanted))
-        for offset, byte in enumerate(wanted[1:], 1):
-            rows = np.flatnonzero(found)
-            found[rows] = self.data[self.starts[rows] + offset] == byte
-        return found
+        rows = np.flatnonzero(self.data.take(self.starts) == wanted[0])
+        return self._holding(wanted, rows[self.ends[rows] - self.starts[rows] >= len(wanted)])
 
     def endswith(self, suffix: str) -> NDArray[np.bool_]:
         tails = np.maximum(self.ends - len(suffix.encode()), self.starts)
-        return Spans(self.data, tails, self.ends).startswith(suffix)
+        return Spans(self.data, tails, self.ends).equals(suffix)
 
     def equals(self, text: str) -> NDArray[np.bool_]:
-        return self.startswith(text) & (self.lengths == len(text.encode()))
+        wanted = text.encode()
+        return self._holding(wanted, np.flatnonzero(self.lengths == len(wanted)))
+
+    def _holding(self, prefix: bytes, rows: NDArray[np.intp]) -> NDArray[np.bool_]:
+        """Whether each string is one of `rows`, which are long enough, and starts so."""
+        for offset, byte in enumerate(prefix):
+            if not len(rows):
+                break
+            rows = rows[self.data.take(self.starts[rows] + offset) == byte]
+        found = np.zeros(len(self), np.bool_)
+        found[rows] = True
+        return found
 
     def without(self, *placeholders: str) -> Spans:
         """The same strings, but empty where they were one of these."""
-        missing = np.logical_or.reduce([self.equals(text) for text in placeholders])
-        return Spans(self.data, self.starts, np.where(missing, self.starts, self.ends))
+        ends = self.ends.copy()
+        for text in placeholders:
+            np.copyto(ends, self.starts, where=self.equals(text))
+        return Spans(self.data, self.starts, ends)
 
     def otherwise(self, other: Spans) -> Spans:
         """The same strings, but `other`'s where they are empty."""
+        empty = self.starts == self.ends
+        if not empty.any():
+            return self
         if other.data is not self.data:
             both = Spans.lines(self.joined() + other.joined())
             return both[: len(self)].otherwise(both[len(self) :])
-        empty = self.starts == self.ends
         return Spans(
             self.data, np.where(empty, other.starts, self.starts), np.where(empty, other.ends, self.ends)
         )

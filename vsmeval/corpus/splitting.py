@@ -46,5 +46,5 @@ def integers(data: Bytes, starts: Places, ends: Places, values: Places) -> None:
             if value < 0 or not 0 <= digit <= 9:
                 value = -1
                 break
-            value = value * 10 + digit
+            value = value * 10 + int(digit)
         values[row] = value

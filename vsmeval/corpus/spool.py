@@ -11,7 +11,6 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from vsmeval.corpus.interning import Table
 from vsmeval.corpus.model import DOCUMENT_END, SENTENCE_END
 from vsmeval.corpus.spans import ReadyCounts, Spans, Tokens
 from vsmeval.corpus.storage import COUNTS, HEADS
@@ -33,6 +32,8 @@ class Desk:
     """One thread's tables and file."""
 
     def __init__(self, path: Path, file: BinaryIO) -> None:
+        from vsmeval.corpus.interning import Table
+
         self.path, self._file = path, file
         self.tables: dict[str, Table] = defaultdict(Table)
         self.filled = {"form", "context", COUNTS}

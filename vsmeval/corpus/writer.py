@@ -1,26 +1,32 @@
 """What a reader is given to put a file's content into."""
 
+from __future__ import annotations
+
 import re
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from functools import partial
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from vsmeval.corpus import blocks
 from vsmeval.corpus.model import DOCUMENT_END, SENTENCE_END
-from vsmeval.corpus.scanning import DOCUMENT_BREAK, NotUtf8, Scanner
 from vsmeval.corpus.spans import Malformed, ReadyCounts, Spans, Tokens
 from vsmeval.corpus.spool import Desk, Segment
 from vsmeval.errors import InputError
 from vsmeval.files import Source
 
+if TYPE_CHECKING:
+    from vsmeval.corpus.scanning import Scanner
+
 Parse = Callable[[Spans], Tokens | ReadyCounts]
 Submit = Callable[[Callable[[Desk], Segment], int], Future[Segment]]
 
+DOCUMENT_BREAK = b"\xff"
+"""No UTF-8 holds this byte. It separates the documents in a block that the writer gathered."""
 _TAIL = 1 << 14
 
 
@@ -30,9 +36,9 @@ class CorpusWriter:
     `text`, `sentence` and `count` take Python values. `text_file` and `columns` take a file, on all cores.
     """
 
-    def __init__(self, tokenizer: str, submit: Submit) -> None:
+    def __init__(self, scanner: Callable[[int, int], Scanner], submit: Submit) -> None:
         """`submit(work, size)` runs `work`, which stands for `size` bytes of input, on some thread's desk."""
-        self._tokenizer, self._submit = tokenizer, submit
+        self._scanner, self._submit = scanner, submit
         self._segments: list[Segment] = []
         self._pending: deque[Future[Segment] | Segment] = deque()
         # Small things are gathered into blocks of one kind: a Scanner, "counts", or the names of some layers.
@@ -45,7 +51,7 @@ class CorpusWriter:
 
         If it is `wrapped`, only a blank line ends a paragraph.
         """
-        scanner = Scanner(self._tokenizer, 0 if wrapped else SENTENCE_END, SENTENCE_END)
+        scanner = self._scanner(0 if wrapped else SENTENCE_END, SENTENCE_END)
         encoded = text.encode(errors="replace") + b"\n\n\n"
         if len(encoded) <= blocks.BLOCK:
             self._gather(scanner, encoded, len(encoded))
@@ -83,7 +89,7 @@ class CorpusWriter:
 
     def text_file(self, source: Source, *, wrapped: bool = False) -> None:
         """A file of raw text, in which a blank line ends a document."""
-        scanner = Scanner(self._tokenizer, 0 if wrapped else SENTENCE_END)
+        scanner = self._scanner(0 if wrapped else SENTENCE_END, DOCUMENT_END)
         for block in blocks.recut(source, blocks.utf8(source, blocks.BLOCK), scanner.last_cut, "word"):
             if len(block) < blocks.BLOCK // 8:
                 _check_utf8(source, block)
@@ -155,7 +161,7 @@ def _check_utf8(source: Source, block: bytes) -> None:
 def _scan(scanner: Scanner, block: bytes, source: Source | None, desk: Desk) -> Segment:
     try:
         return desk.text(scanner.scan(block, gathered=source is None))
-    except NotUtf8:
+    except UnicodeError:
         assert source
         raise blocks.explain_undecodable(source) from None
 
@@ -170,7 +176,7 @@ def _parse(parse: Parse, block: bytes, source: Source, line: int, desk: Desk) ->
 
 
 def _convert(kind: Any, items: list[Any], desk: Desk) -> Segment:
-    if isinstance(kind, Scanner):
+    if not isinstance(kind, str | tuple):
         return _scan(kind, b"".join(items), None, desk)
     try:
         if kind == "counts":

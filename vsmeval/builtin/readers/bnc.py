@@ -1,15 +1,9 @@
 """The XML edition of the British National Corpus."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from vsmeval.builtin.readers.shared import elements, starts_like
+from vsmeval.corpus.writer import CorpusWriter
 from vsmeval.files import Source
 from vsmeval.plugin.contracts import Reader
-
-if TYPE_CHECKING:
-    from vsmeval.corpus.writer import CorpusWriter
 
 
 def bnc(source: Source, out: CorpusWriter) -> None:

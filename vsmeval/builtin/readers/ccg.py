@@ -1,21 +1,16 @@
 """Corpora with CCG categories: C&C's output, CCGbank and the Parallel Meaning Bank."""
 
-from __future__ import annotations
-
 import functools
 import re
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from vsmeval.builtin.readers.shared import starts_like, tokens_before
 from vsmeval.corpus.blocks import head
 from vsmeval.corpus.spans import Spans, Tokens
+from vsmeval.corpus.writer import CorpusWriter
 from vsmeval.files import Source
 from vsmeval.plugin.contracts import Reader
-
-if TYPE_CHECKING:
-    from vsmeval.corpus.writer import CorpusWriter
 
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LCB-": "{", "-RCB-": "}", "-LSB-": "[", "-RSB-": "]"}
 
@@ -115,7 +110,7 @@ READERS = [
         candc,
         patterns=("*.stagged", "*.candc"),
         recognises=starts_like(
-            rf"(?:\s*+# .*+)*+\s*+(?:(?:.*\n)*?<c> )?(?=\S*\|)(?:{_TAGGED} +)*{_TAGGED} *(?:[\r\n]|\S*\Z)"
+            rf"(?:\s*+# .*+)*+\s*+(?:\(.*+\n)*+(?:<c> )?(?=\S*\|)(?:{_TAGGED} +)*{_TAGGED} *(?:[\r\n]|\S*\Z)"
         ),
     ),
     Reader("ccgbank", ccgbank, patterns=("*.auto",), recognises=starts_like(r"\s*(?:ID=.*\s+)?\(<[TL] ")),

@@ -1,20 +1,16 @@
 """CoNLL-U, the format of Universal Dependencies, and CoNLL-X before it."""
 
-from __future__ import annotations
-
 import functools
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from vsmeval.builtin.readers.shared import starts_like, tokens_before
 from vsmeval.corpus.spans import Spans, Tokens
+from vsmeval.corpus.writer import CorpusWriter
 from vsmeval.files import Source
 from vsmeval.plugin.contracts import Reader
-
-if TYPE_CHECKING:
-    from vsmeval.corpus.writer import CorpusWriter
 
 Tags = Annotated[Literal["upos", "xpos"], "the column of tags to prefer: universal, or the treebank's own"]
 

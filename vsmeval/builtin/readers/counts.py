@@ -1,12 +1,9 @@
 """Counts that were made elsewhere."""
 
-from __future__ import annotations
-
 import csv
 import functools
 import math
 import re
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,11 +11,9 @@ from numpy.typing import NDArray
 from vsmeval.builtin.readers.shared import starts_like
 from vsmeval.corpus.blocks import head
 from vsmeval.corpus.spans import ReadyCounts, Spans
+from vsmeval.corpus.writer import CorpusWriter
 from vsmeval.files import Source
 from vsmeval.plugin.contracts import Reader
-
-if TYPE_CHECKING:
-    from vsmeval.corpus.writer import CorpusWriter
 
 _HEADER = r'(?i).+[\t,; ]"?(?:counts?|freq|frequency|n|f|weight)"?'
 _LAST_FIELD = r'([\t,; ]) *"?\d[\d.eE+-]*"?$'
@@ -42,8 +37,8 @@ def _first_lines(start: str) -> list[str]:
 
 
 def _are_triples(start: str) -> bool:
-    if not re.match(r"\s*+(?:.*+\s++)?.*\d\"?[ \t]*(?:[\r\n]|\Z)", start):  # most text fails here, quickly
-        return False
+    if not any(line.rstrip('\r\t "')[-1:].isdigit() for line in start.split("\n", 5)):
+        return False  # as most text does, quickly
     lines = _first_lines(start)[:30]
     has_header = bool(re.fullmatch(_HEADER, lines[0]))
     rows = lines[has_header:]

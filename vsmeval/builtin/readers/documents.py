@@ -1,21 +1,17 @@
 """Raw text in records: JSON Lines, wikiextractor's output and the untagged edition of ukWaC."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from vsmeval.builtin.readers.shared import numbered_lines, starts_like, unescape, without_leftovers
 from vsmeval.builtin.readers.text import Wrapped
 from vsmeval.corpus.blocks import head
+from vsmeval.corpus.writer import CorpusWriter
 from vsmeval.errors import InputError
 from vsmeval.files import Source
 from vsmeval.plugin.contracts import Reader
-
-if TYPE_CHECKING:
-    from vsmeval.corpus.writer import CorpusWriter
 
 Field = Annotated[str, "the field that holds the text"]
 

@@ -1,15 +1,9 @@
 """MediaWiki's XML dumps, such as Wikipedia's pages-articles."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from vsmeval.builtin.readers.shared import elements, starts_like
+from vsmeval.corpus.writer import CorpusWriter
 from vsmeval.files import Source
 from vsmeval.plugin.contracts import Reader
-
-if TYPE_CHECKING:
-    from vsmeval.corpus.writer import CorpusWriter
 
 _NAMES = ("namespace", "title", "ns", "redirect", "text", "revision", "page")
 _FILES_AND_CATEGORIES = ("-2", "6", "14")

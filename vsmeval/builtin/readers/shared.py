@@ -1,5 +1,6 @@
 """What several readers need."""
 
+import functools
 import html
 import re
 from collections.abc import Callable, Collection, Iterator
@@ -22,7 +23,8 @@ _TAG = r"""</?[a-zA-Z][a-zA-Z0-9]*(?:\s+[\w:-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\
 
 def starts_like(pattern: str) -> Callable[[str], bool]:
     """A reader's `recognises`, from a regular expression. It is compiled when it is first used."""
-    return lambda start: bool(re.match(pattern, start))
+    compiled = functools.cache(lambda: re.compile(pattern))
+    return lambda start: bool(compiled().match(start))
 
 
 def tokens_before(is_token: NDArray[np.bool_], is_end: NDArray[np.bool_]) -> NDArray[np.int64]:

@@ -1,14 +1,10 @@
 """Plain text."""
 
-from __future__ import annotations
+from typing import Annotated
 
-from typing import TYPE_CHECKING, Annotated
-
+from vsmeval.corpus.writer import CorpusWriter
 from vsmeval.files import Source
 from vsmeval.plugin.contracts import Reader
-
-if TYPE_CHECKING:
-    from vsmeval.corpus.writer import CorpusWriter
 
 Wrapped = Annotated[bool, "the prose is hard-wrapped, so only a blank line ends a paragraph"]
 

@@ -1,10 +1,8 @@
 """Vertical files, with one token a line and tags on lines of their own: ukWaC, PukWaC and WaCkypedia."""
 
-from __future__ import annotations
-
 import functools
 import re
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +11,10 @@ from vsmeval.builtin.readers.conllu import head_numbers
 from vsmeval.builtin.readers.shared import starts_like, tokens_before
 from vsmeval.corpus.blocks import head
 from vsmeval.corpus.spans import Spans, Tokens
+from vsmeval.corpus.writer import CorpusWriter
 from vsmeval.errors import InputError, UsageError
 from vsmeval.files import Source
 from vsmeval.plugin.contracts import Reader
-
-if TYPE_CHECKING:
-    from vsmeval.corpus.writer import CorpusWriter
 
 _NAMES = ("form", "lemma", "pos", "ccg", "id", "head", "relation")
 _LAYOUTS = {
