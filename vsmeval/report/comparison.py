@@ -122,7 +122,7 @@ class Comparison(Report):
             f"The best scores {self.honest.naive:.3f}; its honest score is {self.honest.score:.3f}. That is "
             f"from choosing on {FOLDS - 1}/{FOLDS} of the items and scoring on the rest, which picks the "
             f"same model {self.honest.agreement:.0%} of the time.",
-            f"Intervals are for the difference from the best, and hold for all models at once: {self.method}.",
+            f"The intervals, for the difference from the best, hold for all models at once: {self.method}.",
         ]
         if shown < len(self.places):
             findings.append(f"These are the first {shown:,}; --top 0 shows all.")

@@ -69,11 +69,11 @@ class BaselineComparison(Report):
             place = max((j for j in range(len(keys)) if str(rows[0][j])), default=0)
             rows[0][place] = attrs.evolve(rows[0][place], aside="baseline")
         columns = [*keys, *(column or "aggregate" for column in versus.columns)]
-        cells = [cell for row in rows for cell in row[len(keys) :]]
+        scores = [cell for row in rows for cell in row[len(keys) :]]
         measures = " or ".join(dict.fromkeys(_MEASURES[info.measure] for info in results.infos.values()))
         items = "the items that all models cover" if self.method.shared else "all items"
         caption = f"{measures[0].upper()}{measures[1:]} over {items} of {', '.join(sizes)}."
-        return [Table(columns, rows, caption, self._key(field, cells), keys=len(keys))]
+        return [Table(columns, rows, caption, self._key(field, scores), keys=len(keys))]
 
     def data_table(self) -> Table:
         keys = naming_keys(self._field)

@@ -82,18 +82,15 @@ class ResultSet(Sequence[Result]):
         faults = [self._fault(found) for found in cells]
         complete = [found for found, fault in zip(cells, faults, strict=True) if not fault]
         figures = iter(pooled([[found[name] for name in self.aggregated] for found in complete]))
-        standings = [
-            Aggregate(
-                rows[0].model,
-                *((None, None, None) if fault else next(figures)),
-                tuple(name for name in self.aggregated if name in found and found[name].status == "ok"),
-                ranked=not fault,
-                reason=fault,
-                results=found,
-                **credits(rows[-1].provenance),
+        standings = []
+        for rows, found, fault in zip(self._entries.values(), cells, faults, strict=True):
+            score, score_all, interval = (None, None, None) if fault else next(figures)
+            taken = tuple(name for name in self.aggregated if name in found and found[name].status == "ok")
+            _, label, author = identity(rows[-1])
+            names = label, author, rows[-1].provenance.link
+            standings.append(
+                Aggregate(rows[0].model, score, score_all, interval, taken, not fault, fault, *names, found)
             )
-            for rows, found, fault in zip(self._entries.values(), cells, faults, strict=True)
-        ]
         return sorted(standings, key=lambda standing: (not standing.ranked, -(standing.score_all or 0)))
 
     def select(self, selector: str) -> Self:

@@ -4,6 +4,7 @@ import functools
 import math
 from collections.abc import Iterator
 from statistics import NormalDist
+from typing import Any
 
 import attrs
 import numpy as np
@@ -59,10 +60,9 @@ def split(outcome: Outcome) -> Iterator[Outcome]:
 
 def restricted(outcome: Outcome, keep: NDArray[np.bool_]) -> Outcome:
     """The outcome on some of its items."""
-    gold, parts, units = (
-        None if a is None else a[keep] for a in (outcome.gold, outcome.parts, outcome.units)
-    )
-    return Outcome(outcome.values[keep], gold, parts, units)
+    arrays = (outcome.gold, outcome.parts, outcome.units)
+    rest: list[Any] = [None if array is None else array[keep] for array in arrays]
+    return Outcome(outcome.values[keep], *rest)
 
 
 def mean_of(terms: list[tuple[float, tuple[float, float]]]) -> tuple[float, tuple[float, float]]:
@@ -117,7 +117,7 @@ def _unit(vector: Floats) -> Floats:
     return vector / (math.sqrt(vector @ vector) or 1)
 
 
-def _cosine(product: float, square: float) -> float:
+def _cosine(product: Floats, square: float) -> float:
     return round(max(-1.0, min(1.0, float(product) / math.sqrt(square))), 14)
 
 
@@ -134,7 +134,7 @@ def _correlation(outcome: Outcome) -> Scores:
     if not gold_ranks.any():
         raise UndefinedError("every covered pair has the same human rating")
     ranks = centred_ranks(values)
-    square = ranks @ ranks
+    square = float(ranks @ ranks)
     if not square:
         raise UndefinedError("the model gives every covered pair the same similarity")
     rho = _cosine(ranks @ gold_ranks, square)
@@ -142,7 +142,7 @@ def _correlation(outcome: Outcome) -> Scores:
     rho_all = rho if whole else _cosine(ranks @ _ratings(gold.tobytes())[0][known], square)
     with np.errstate(all="ignore"):  # a plugin's similarity may be infinite
         deviations = values - values.sum() / k
-        spread = deviations @ deviations
+        spread = float(deviations @ deviations)
     pearson = _cosine(deviations @ gold_deviations, spread) if 0 < spread < math.inf else None
     n = k if outcome.units is None else len(np.unique(outcome.units[known]))
     return Scores(rho, rho_all, bonett_wright(rho, n), pearson)

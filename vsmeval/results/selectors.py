@@ -49,7 +49,7 @@ def matching(entries: Sequence[Aggregate], selector: str) -> list[Aggregate]:
     terms = [term.strip() for term in selector.split(",") if term.strip()]
     if not terms:
         raise UsageError("The selector is empty. Give key=value,..., a label, or best.")
-    found, applied = list(entries), []
+    found, applied = list(entries), list[str]()
     for term in terms:
         if not asks_for_best(term):
             found = _narrowed(found, term, applied)

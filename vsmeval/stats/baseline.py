@@ -65,7 +65,8 @@ def against(
     If the baseline was `picked` for its scores, as `best` is, they hold for every pair of models too.
     """
     if isinstance(baseline, str):
-        baseline, picked = named(results, baseline), picked or asks_for_best(baseline)
+        picked = picked or asks_for_best(baseline)
+        baseline = named(results, baseline)
     results, runtime = on_shared_items(results) if shared else results, runtime or Runtime()
     base = found_in(results, baseline)
     others = contenders(standing for standing in results.aggregates if standing not in base.runs)

@@ -15,9 +15,10 @@ Weights = NDArray[np.float32]
 Draw = Callable[[np.random.Generator, int, int], Weights]
 """`draw(random, units, columns)` says how often each unit counts in each column."""
 
-COLUMNS = 100
-"""How many columns are drawn at a time, which keeps a dataset's weights in the processor's cache."""
 _CELLS = 1 << 22
+"""The most items x columns, or items x models, that are held at a time."""
+_WIDTHS = (250, 50, 5)
+"""How many columns are drawn at a time. Each is a whole number of five-fold deals."""
 
 
 def with_replacement(random: np.random.Generator, units: int, columns: int) -> Weights:
@@ -41,38 +42,37 @@ def rescored(results: Sequence[Result], draw: Draw, columns: int, seed: int, run
     total = np.zeros((len(results), columns))
     for number, part in enumerate(np.unique(parts)):
         items = np.flatnonzero(parts == part)
-        units = items if first.units is None else first.units[items]
-        units = np.unique(units, return_inverse=True)[1].reshape(len(items), -1)
+        given = items if first.units is None else first.units[items]
+        units = np.unique(given, return_inverse=True)[1].reshape(len(items), -1)
         size = max(1, _CELLS // len(items))
+        width = next((width for width in _WIDTHS if width <= size), _WIDTHS[-1])
+        spans = [range(at, min(at + width, columns)) for at in range(0, columns, width)]
+        weights = functools.partial(_weights, draw, units, (seed, name, number))
         for start in range(0, len(outcomes), size):
-            weights = functools.partial(_weights, draw, units, columns, (seed, name, number))
             chunk = score(outcomes[start : start + size], items, weights)
-            total[start : start + size] += np.hstack(list(runtime.map(chunk, range(0, columns, COLUMNS))))
+            total[start : start + size] += np.hstack(list(runtime.map(chunk, spans)))
     return total / (number + 1)
 
 
-def _weights(
-    draw: Draw, units: NDArray[np.intp], columns: int, key: tuple[int, str, int], start: int
-) -> Weights:
-    drawn = draw(generator(*key, start), int(units.max()) + 1, min(COLUMNS, columns - start))
-    return drawn[units].prod(axis=1)
+def _weights(draw: Draw, units: NDArray[np.intp], key: tuple[int, str, int], span: range) -> Weights:
+    return draw(generator(*key, span.start), int(units.max()) + 1, len(span))[units].prod(axis=1)
 
 
 def _credits(
-    outcomes: Sequence[Outcome], items: NDArray[np.intp], weights: Callable[[int], Weights]
-) -> Callable[[int], Floats]:
+    outcomes: Sequence[Outcome], items: NDArray[np.intp], weights: Callable[[range], Weights]
+) -> Callable[[range], Floats]:
     credit = np.nan_to_num([outcome.values[items] for outcome in outcomes])
 
-    def chunk(start: int) -> Floats:
-        counts = weights(start).astype(float)
+    def chunk(span: range) -> Floats:
+        counts = weights(span).astype(float)
         return credit @ counts / np.maximum(counts.sum(axis=0), 1)
 
     return chunk
 
 
 def _correlations(
-    outcomes: Sequence[Outcome], items: NDArray[np.intp], weights: Callable[[int], Weights]
-) -> Callable[[int], Floats]:
+    outcomes: Sequence[Outcome], items: NDArray[np.intp], weights: Callable[[range], Weights]
+) -> Callable[[range], Floats]:
     from vsmeval.stats.kernels import weighted_spearman
 
     values = np.array([outcome.values[items] for outcome in outcomes], float)
@@ -82,8 +82,8 @@ def _correlations(
     _, levels, sizes = np.unique(gold, return_inverse=True, return_counts=True)
     by_level, edges = levels.argsort(), sizes.cumsum() - sizes
 
-    def chunk(start: int) -> Floats:
-        counts = weights(start)
+    def chunk(span: range) -> Floats:
+        counts = weights(span)
         drawn = np.add.reduceat(counts[by_level], edges, dtype=float)
         ranks = drawn.cumsum(axis=0) - (drawn + drawn.sum(axis=0)) / 2
         ranks /= np.maximum(np.sqrt((drawn * ranks * ranks).sum(axis=0)), 0.5)

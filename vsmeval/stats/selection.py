@@ -8,11 +8,11 @@ import numpy as np
 from vsmeval.results.collection import ResultSet
 from vsmeval.runtime import Runtime
 from vsmeval.stats.contenders import Contender, aggregated, mean_of_runs, reweighted
-from vsmeval.stats.resampling import COLUMNS, Weights
+from vsmeval.stats.resampling import Weights
 
 FOLDS = 5
-SPLITS = 2 * COLUMNS
-"""How many times a model is chosen: five folds, dealt forty times."""
+SPLITS = 50 * FOLDS
+"""How many times a model is chosen: five folds, dealt fifty times."""
 
 
 @attrs.frozen
