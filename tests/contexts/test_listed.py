@@ -10,7 +10,7 @@ from vsmeval.builtin.contexts.document import document
 from vsmeval.corpus.build import read_corpus
 from vsmeval.corpus.subset import first_tokens
 from vsmeval.corpus.tokenizing import Tokenizing
-from vsmeval.counts import listed
+from vsmeval.counts import tally
 from vsmeval.counts.counter import Selection
 from vsmeval.counts.events import Events
 from vsmeval.counts.listed import ListedCounter, ready_counter
@@ -63,14 +63,14 @@ EXTRACTORS = {
 @pytest.mark.parametrize("size", [9, 1 << 18])
 @pytest.mark.parametrize("name", EXTRACTORS)
 def test_a_plugins_events_are_added_up(runtime, monkeypatch, name, size):
-    monkeypatch.setattr(listed, "_STRETCH", size)
+    monkeypatch.setattr(tally, "_STRETCH", size)
     documents, (extract, events) = made_up(1), EXTRACTORS[name]
     oracle = Oracle(documents, SELECTION)
     oracle.check(counted(documents, extract, runtime, SELECTION), oracle.listed(events(documents)), runtime)
 
 
 def test_threads_change_no_bit(runtime, monkeypatch):
-    monkeypatch.setattr(listed, "_STRETCH", 20)
+    monkeypatch.setattr(tally, "_STRETCH", 20)
 
     def extract(s):
         return Events(s.tokens, s.tokens - 1, weights=1 / (s.start + s.tokens + 1))
@@ -80,7 +80,7 @@ def test_threads_change_no_bit(runtime, monkeypatch):
 
 
 def test_a_cell_larger_than_a_stretchs_counters(runtime, monkeypatch):
-    monkeypatch.setattr(listed, "_STRETCH", 200)
+    monkeypatch.setattr(tally, "_STRETCH", 200)
     counter = counted([[[Token("a")] * 100] * 9], lambda s: Events(s.tokens, s.tokens), runtime)
     assert cells(counter, runtime) == {("a", "a"): 900}
 

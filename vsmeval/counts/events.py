@@ -82,7 +82,7 @@ def _positions(given: ArrayLike, field: str, count: int | None, positions: int) 
             raise PluginError(
                 f"its {field} must be positions in the stretch, -1 to {positions - 1}, not {value}."
             )
-    return array
+    return array.astype(np.intp, copy=False)
 
 
 def _labels(
