@@ -90,6 +90,13 @@ def test_no_absolute_path_or_quoted_word_is_stored(tmp_path):
     assert found.reason == "Metric 'mine' in m.py, line 3: KeyError: '...'. See https://example.org/a/b."
 
 
+def test_a_source_keeps_the_name_of_its_task(tmp_path):
+    sources = {"dataset:d": (f"analogy:{tmp_path.resolve() / 'd.txt'}",)}
+    save(tmp_path / "results", [noisy(A, "d", 1, sources=sources)])
+    assert "analogy:../d.txt" in pd.read_parquet(tmp_path / "results").provenance[0]
+    assert load(tmp_path / "results")[0].provenance.sources == sources
+
+
 def test_a_newer_row_supersedes_and_nothing_is_lost(tmp_path):
     run(tmp_path, A, "old", code={"vsmeval": "1"})
     run(tmp_path, B, "other", code={"vsmeval": "1"})

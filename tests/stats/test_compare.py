@@ -88,6 +88,12 @@ def test_seeds_and_coverage_are_shown(tmp_path):
     assert "d 45" in compare(tmp_path, "--shared").stdout
 
 
+def test_a_cell_that_was_run_again_needs_no_remark(folder):
+    before = compare(folder).stdout
+    save(folder, vsmeval.load(folder))
+    assert compare(folder).stdout == before
+
+
 def test_one_model_has_nothing_to_be_compared_with(folder):
     assert "no other model" in compare(folder, "--select", "best").stdout
 

@@ -7,6 +7,7 @@ from vsmeval.errors import InputError, UsageError, VsmevalError, unknown_name
 from vsmeval.plugin.registry import Registry
 from vsmeval.report.results import Results
 from vsmeval.results import folder
+from vsmeval.results.aggregate import identity
 from vsmeval.results.collection import ResultSet
 from vsmeval.results.records import Result
 
@@ -25,11 +26,16 @@ def load(*folders: str | PathLike[str]) -> Results:
 def gathered(
     sources: Sequence[str | PathLike[str] | ResultSet], dataset: str | Iterable[str] = ()
 ) -> ResultSet:
-    """The results in folders and in what `run` returned. `dataset` fixes the datasets, by name or suite."""
+    """The results in folders and in what `run` returned, less those that newer ones replace.
+
+    `dataset` fixes the datasets, by name or suite.
+    """
     folders = [source for source in sources if not isinstance(source, ResultSet)]
     rows = [row for source in sources if isinstance(source, ResultSet) for row in source]
     if folders or not rows:
         rows += load(*folders)
+    current = {(identity(row), row.info.name) for row in rows if not row.stale}
+    rows = [row for row in rows if not row.stale or (identity(row), row.info.name) not in current]
     lists = [dataset] if isinstance(dataset, str) else dataset
     names = [name.strip() for names in lists for name in names.split(",") if name.strip()]
     found = ResultSet(rows, _datasets(names, rows) if names else None)

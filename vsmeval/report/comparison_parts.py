@@ -8,7 +8,7 @@ import attrs
 from vsmeval.report.tables import Cell
 from vsmeval.results.aggregate import credits
 from vsmeval.results.collection import ResultSet
-from vsmeval.results.selectors import spelt, varying_keys
+from vsmeval.results.selectors import headline_keys, spelt, varying_keys
 from vsmeval.stats.contenders import Contender
 
 
@@ -29,7 +29,7 @@ class Method:
 def naming_keys(field: Sequence[Contender]) -> list[str]:
     """The settings that tell these models apart, or for a single one, what best describes it."""
     settings = [contender.settings for contender in field]
-    return varying_keys(settings) or [k for k in ("label", "vectors", "embedder") if k in settings[0]][:1]
+    return varying_keys(settings) or headline_keys(settings[0])
 
 
 def name_cells(contender: Contender, keys: Sequence[str]) -> list[Cell]:

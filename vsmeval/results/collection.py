@@ -115,7 +115,7 @@ class ResultSet(Sequence[Result]):
         """A short selector for one of `aggregates`: its label, and the settings that tell it from others."""
         if standing.label and self._label_counts[standing.label] == 1:
             return standing.label
-        keys = self._naming_keys or [key for key in ("vectors", "weight", "metric") if key in standing.model]
+        keys = self._naming_keys or selectors.headline_keys(standing.model)
         keys = [key for key in keys if key not in without]
         return selectors.selector_for(selectors.settings(standing), keys) or "the model"
 

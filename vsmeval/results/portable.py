@@ -41,7 +41,7 @@ def located(folder: str, model: Model, provenance: Provenance) -> tuple[Model, P
         return model, provenance
     sources = {}
     for name, paths in provenance.sources.items():
-        found = tuple(os.path.normpath(f"{folder}/{path}") for path in paths)
+        found = tuple(_absolute(path, folder) for path in paths)
         if name.startswith(_SETTING) and found:
             model = {**model, name.removeprefix(_SETTING): found[0]}
         else:
@@ -50,8 +50,21 @@ def located(folder: str, model: Model, provenance: Provenance) -> tuple[Model, P
 
 
 def _relative(spec: str, folder: Path) -> str:
-    path = Path(spec).absolute()
+    task, rest = _task_and_path(spec)
+    path = Path(rest).absolute()
     try:  # a link keeps its own name, which may be what gives its format
-        return Path(os.path.relpath(path.parent.resolve() / path.name, folder.resolve())).as_posix()
+        relative = Path(os.path.relpath(path.parent.resolve() / path.name, folder.resolve())).as_posix()
     except ValueError:  # another drive
-        return path.name
+        relative = path.name
+    return task + (relative if relative.startswith("../") else f"./{relative}")
+
+
+def _absolute(spec: str, folder: str) -> str:
+    task, rest = _task_and_path(spec)
+    return task + os.path.normpath(f"{folder}/{rest}")
+
+
+def _task_and_path(spec: str) -> tuple[str, str]:
+    """A dataset's source may be `TASK:PATH`. One letter is a drive."""
+    task = re.match(r"[^/\\:]{2,}:", spec)
+    return (task[0], spec[task.end() :]) if task else ("", spec)

@@ -40,6 +40,11 @@ def varying_keys(models: Sequence[Model]) -> list[str]:
     return [key for key in values if key in chosen]
 
 
+def headline_keys(model: Model) -> list[str]:
+    """The keys that name a model when there is no other to tell it from."""
+    return [key for key in ("label", "vectors", "weight", "metric") if key in model]
+
+
 def matching(entries: Sequence[Aggregate], selector: str) -> list[Aggregate]:
     """The entries that a selector names, in their order, which must be best first. There is at least one."""
     if not entries:
