@@ -46,7 +46,7 @@ def result(model, dataset, skill=1.0, covered=1.0, **provenance):
 
 
 def without_score(model, dataset, status, reason):
-    return Result(model, dataset, info(dataset), status, reason)
+    return Result(model, dataset, info(dataset), status, reason, total=CORE.get(dataset, 100))
 
 
 def matrix(weights=WEIGHTS, metrics=METRICS, datasets=CORE, **axes):
@@ -57,7 +57,9 @@ def matrix(weights=WEIGHTS, metrics=METRICS, datasets=CORE, **axes):
         skill = {"posmi": 1.0, "okapi": -0.3}.get(weight, 0.5) * (2 if metric == "correlation" else 0.8)
         for dataset in datasets:
             if weight == "mi" and metric in ("jsd", "skew"):
-                rows.append(without_score(model, dataset, "undefined", "it needs non-negative vectors"))
+                rows.append(
+                    without_score(model, dataset, "undefined", f"{metric} needs non-negative vectors")
+                )
             else:
                 rows.append(result(model, dataset, skill))
     return rows

@@ -17,7 +17,7 @@ from vsmeval.results.records import Model
 from vsmeval.stats.ranking import Place
 from vsmeval.stats.selection import Honest
 
-_WEB_LINK = re.compile(r"https?://[^\s/\\]\S*", re.IGNORECASE)
+_WEB_LINK = re.compile(r"https?://[^\s/\\].*", re.IGNORECASE)
 _SELF_EXPLAINING = ("vectors", "corpus", "embedder", "context", "weight", "metric")
 
 

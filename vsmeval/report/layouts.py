@@ -14,7 +14,7 @@ from vsmeval.results.collection import ResultSet
 from vsmeval.results.records import Result
 
 _SMALL_GROUP = 4
-_SCORE_ALL = "score_all also counts the items that a model does not cover, and decides every ranking."
+_SCORE_ALL = "score_all, which decides rankings, also counts the items that are not covered."
 
 
 def overview(results: ResultSet) -> list[Table]:

@@ -1,11 +1,15 @@
 """The sentences around a table of results. Each cause is given once, however many cells share it."""
 
 import math
+import re
 from collections.abc import Collection, Iterable, Sequence
 
 from vsmeval.results import selectors
 from vsmeval.results.collection import ResultSet
 from vsmeval.results.records import Model, Result
+
+Causes = dict[tuple[str, str], list[Result]]
+"""Results by status and reason."""
 
 LOW_COVERAGE = 0.5
 _HEADLINE = ("vectors", "corpus", "embedder", "context", "window", "dim", "weight", "metric")
@@ -46,13 +50,13 @@ def aggregate_note(results: ResultSet) -> list[str]:
     taken = {results.infos[name].name for name in results.aggregated}
     repeats = [n for n, info in results.infos.items() if info.variant_of in taken and info.name not in taken]
     if repeats:
-        note += f" Variants of those are not counted again: {', '.join(repeats)}."
+        note += f" Left out as variants: {', '.join(repeats)}."
     return [note]
 
 
 def warnings(results: ResultSet) -> list[str]:
     """Low coverage, and why cells have no score."""
-    causes: dict[tuple[str, str], list[Result]] = {}
+    causes: Causes = {}
     for row in results:
         if row.stale:
             causes.setdefault(("stale", "an input or plugin has changed since the run"), []).append(row)
@@ -60,6 +64,7 @@ def warnings(results: ResultSet) -> list[str]:
             causes.setdefault((row.status, row.reason or "no reason was given"), []).append(row)
         elif not results.comparable(row):
             causes.setdefault(("not comparable", "scored on another revision of the data"), []).append(row)
+    causes = _merged(causes)
     ordered = sorted(causes, key=lambda cause: cause[0])  # failures come first, and are never cut off
     notes = [
         f"{status.capitalize()}{_scope(results, causes[status, reason])}: {sentence(reason)}"
@@ -70,8 +75,25 @@ def warnings(results: ResultSet) -> list[str]:
     return _low_coverage(results) + notes
 
 
+def _merged(causes: Causes) -> Causes:
+    """Reasons for an undefined score that differ only in a plugin's name become one: `jsd/skew needs ...`."""
+    alike: dict[tuple[str, object], list[tuple[list[str], list[Result]]]] = {}
+    for (status, reason), rows in causes.items():
+        keys = ("weight", "metric", "embedder") if status == "undefined" else ()
+        roles = {rows[0].model.get(key): (key,) for key in keys}
+        words = re.split(r"([\w-]+)", reason)
+        alike.setdefault((status, tuple(roles.get(word, word) for word in words)), []).append((words, rows))
+    merged = {}
+    for (status, _), group in alike.items():
+        wordings, members = zip(*group, strict=True)
+        reason = "".join("/".join(dict.fromkeys(choices)) for choices in zip(*wordings, strict=True))
+        merged[status, reason] = [row for rows in members for row in rows]
+    return merged
+
+
 def _low_coverage(results: ResultSet) -> list[str]:
-    rows = [row for row in results if row.covered < LOW_COVERAGE * row.total and not row.stale]
+    answered = (row for row in results if (row.outcome or row.status == "ok") and not row.stale)
+    rows = [row for row in answered if row.covered < LOW_COVERAGE * row.total]
     if not rows:
         return []
     source = "vocabulary" if any("vectors" in row.model for row in rows) else "corpus"
