@@ -39,7 +39,7 @@ class _Exam:
 
     @classmethod
     def of(cls, items: Analogies, space: Space, candidates: int) -> "_Exam":
-        lexicon = space.lexicon
+        lexicon, candidates = space.lexicon, min(candidates, len(space))
         if len(lexicon) > candidates:
             lexicon = Lexicon(lexicon.words[:candidates], lexicon.language)
         rows = lexicon.find(items.words)
