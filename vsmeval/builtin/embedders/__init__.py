@@ -1,5 +1,6 @@
 """The built-in ways to make word vectors."""
 
+from vsmeval.builtin.embedders import svd, swivel, word2vec
 from vsmeval.plugin.contracts import Embedder
 from vsmeval.plugin.hooks import hookimpl
 from vsmeval.runtime import Runtime
@@ -13,4 +14,11 @@ def explicit(weights: Space, runtime: Runtime) -> Space:
 
 @hookimpl
 def vsmeval_embedders() -> list[Embedder]:
-    return [Embedder("explicit", explicit, eats="weights", signed=None, trained=False)]
+    return [
+        Embedder("explicit", explicit, eats="weights", signed=None, trained=False),
+        Embedder("svd", svd.svd, eats="weights"),
+        Embedder("swivel", swivel.swivel, eats="corpus"),
+        # gensim's threads update the same vectors without locks, in whatever order they happen to run.
+        Embedder("sgns", word2vec.sgns, eats="corpus", repeatable=False),
+        Embedder("cbow", word2vec.cbow, eats="corpus", repeatable=False),
+    ]
