@@ -72,7 +72,11 @@ class Source:
             raise InputError(self.path, f"the archive must hold one file, but holds {names}. Unpack it.")
         with self._explained(), ExitStack() as stack:
             if members[0].member:
-                stream = stack.enter_context(_archive(self.path).open(members[0].member))
+                archive = _archive(self.path)
+                try:
+                    stream = stack.enter_context(archive.open(members[0].member))
+                except (RuntimeError, OSError, UnicodeError) as error:  # a password, Deflate64 or damage
+                    raise InputError(str(self), f"cannot be unzipped ({error}). Unpack it first.") from error
             else:
                 stream = stack.enter_context(self.path.open("rb"))
             yield cast(BinaryIO, stack.enter_context(xopen(cast(BinaryIO, stream), "rb", threads=0)))
@@ -113,7 +117,7 @@ class Source:
             if error.filename != str(self.path):
                 raise
             raise InputError(self.path, "there is no such file.") from None
-        except (EOFError, LZMAError, zlib.error, IsalError, zipfile.BadZipFile) as error:
+        except (EOFError, LZMAError, zlib.error, IsalError, zipfile.BadZipFile, NotImplementedError) as error:
             raise InputError(str(self), f"the compressed file is cut off or damaged ({error}).") from error
         except OSError as error:
             if error.errno is None:  # gzip and bz2 report damage so
