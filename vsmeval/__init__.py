@@ -11,6 +11,10 @@ _HOMES = {
     "api.models": ("build",),
     "api.compare": ("compare",),
     "api.leaderboard": ("leaderboard", "plot"),
+    "api.fetch": ("fetch",),
+    "api.inspect": ("inspect",),
+    "api.export": ("export",),
+    "api.neighbours": ("neighbours",),
     "api.load": ("load",),
     "counts.cells": ("Cells",),
     "counts.matrix": ("Counts",),
@@ -23,6 +27,7 @@ _HOMES = {
     "plugin.contracts": (
         "Context", "Dataset", "Download", "Embedder", "Metric", "Operator", "Reader", "Task", "Weighter",
     ),
+    "plugin.explanation": ("Explanation",),
     "plugin.hooks": ("hookimpl",),
     "plugin.parameters": ("Range",),
     "report.results": ("Results",),
