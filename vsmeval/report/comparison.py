@@ -17,6 +17,7 @@ from vsmeval.stats.selection import FOLDS, Honest
 
 TOP = 20
 _MOST_EFFECTS = 12
+_SMALL = 100
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -124,6 +125,13 @@ class Comparison(Report):
             f"same model {self.honest.agreement:.0%} of the time.",
             f"The intervals, for the difference from the best, hold for all models at once: {self.method}.",
         ]
+        sizes = {name: self.places[0].standing.results[name].total for name in self.results.aggregated}
+        small = min(sizes, key=sizes.__getitem__)
+        if tied and sizes[small] < _SMALL <= max(sizes.values()):
+            findings.append(
+                f"{small} has only {sizes[small]} items and counts as much as any other dataset, "
+                "which widens them; --dataset can leave it out."
+            )
         if shown < len(self.places):
             findings.append(f"These are the first {shown:,}; --top 0 shows all.")
         return findings
