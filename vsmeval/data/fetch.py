@@ -5,6 +5,7 @@ import importlib.util
 import os
 import re
 import shutil
+import tempfile
 import weakref
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -41,8 +42,7 @@ def fetch(resource: Resource, name: str, runtime: Runtime, keep: bool = False) -
     if resource.withheld:
         raise UnavailableError(f"{name} is not available: {resource.withheld}")
     target = downloads_folder() / resource.file
-    offline = os.environ.get("VSMEVAL_OFFLINE", "").lower() not in ("", "0", "false", "no")
-    mirror = os.environ.get("VSMEVAL_MIRROR", "")
+    offline, mirror = _is_offline(), os.environ.get("VSMEVAL_MIRROR", "")
     remote = mirror.lower().startswith(("http://", "https://"))
     places = [
         target,
@@ -67,6 +67,21 @@ def fetch(resource: Resource, name: str, runtime: Runtime, keep: bool = False) -
         f"{name} is not available: {'; '.join(problems) or 'it has no address'}. "
         f"To supply it by hand, save it as {target}"
     )
+
+
+def check(url: str, resource: Resource, name: str, runtime: Runtime) -> None:
+    """Raise UnavailableError unless this address gives the right bytes now. Nothing is kept."""
+    try:
+        if _is_offline():
+            raise _Failure("VSMEVAL_OFFLINE forbids the request")
+        with tempfile.TemporaryDirectory(prefix="vsmeval-") as folder:
+            _request(url, Path(folder, "download"), resource, name, runtime)
+    except _Failure as failure:
+        raise UnavailableError(f"{name}: {url}: {failure}") from failure
+
+
+def _is_offline() -> bool:
+    return os.environ.get("VSMEVAL_OFFLINE", "").lower() not in ("", "0", "false", "no")
 
 
 def _packaged(resource: Resource) -> Path | None:
@@ -120,12 +135,11 @@ def _download(url: str, target: Path, resource: Resource, name: str, runtime: Ru
             _verify(target, resource, runtime)  # another process may have brought it meanwhile
             return target
         with atomic_write(target) as draft:
-            _request(url, draft, name, runtime)
-            _verify(draft, resource, runtime)
+            _request(url, draft, resource, name, runtime)
     return target
 
 
-def _request(url: str, draft: Path, name: str, runtime: Runtime) -> None:
+def _request(url: str, draft: Path, resource: Resource, name: str, runtime: Runtime) -> None:
     import pooch
     import requests
     from urllib3.exceptions import MaxRetryError
@@ -157,6 +171,7 @@ def _request(url: str, draft: Path, name: str, runtime: Runtime) -> None:
             if error.errno is not None:  # the disk, not the request
                 raise
             raise _Failure(str(error)) from error
+    _verify(draft, resource, runtime)
 
 
 def _root_cause(error: BaseException) -> str:

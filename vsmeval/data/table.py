@@ -83,14 +83,14 @@ class Table:
         return cls(source, text, separator)
 
     def __iter__(self) -> Iterator[tuple[int, Row]]:
-        text = self.text.replace("\t", " ") if self.separator == " " else self.text
-        reader = csv.reader(io.StringIO(text), delimiter=self.separator, skipinitialspace=True)
+        lines = itertools.chain.from_iterable(map(io.StringIO, self._pieces()))
+        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
         line = 1
         try:
             for cells in reader:
                 if reader.line_num > line and self._swallows_rows(cells):
                     raise self.error("a quotation mark is not closed.", line)
-                row = [cell.strip() for cell in cells]
+                row = list(map(str.strip, cells))
                 if any(row):
                     yield line, row
                 line = reader.line_num + 1
@@ -98,6 +98,14 @@ class Table:
             raise self.error(
                 f"a quotation mark is not closed, or a cell is too long ({error}).", line
             ) from None
+
+    def _pieces(self) -> Iterator[str]:
+        """The text in runs of whole lines, so that looking at the first rows copies little."""
+        start = 0
+        while start < len(self.text):
+            stop = self.text.find("\n", start + (1 << 16)) + 1 or len(self.text)
+            yield self.text[start:stop].replace("\t", " ") if self.separator == " " else self.text[start:stop]
+            start = stop
 
     def _swallows_rows(self, cells: Row) -> bool:
         """Whether a cell of several lines is rows after a stray quotation mark, and not a note."""

@@ -17,6 +17,7 @@ from vsmeval.plugin.explanation import Explanation
 from vsmeval.results.records import Outcome
 from vsmeval.runtime import Runtime
 from vsmeval.space.base import Space
+from vsmeval.space.lexicon import fold
 from vsmeval.space.pairs import Measurer, Pairs
 
 _ROLES = {
@@ -77,7 +78,7 @@ def _rows(source: Source, skip_wordless: bool) -> Iterator[Row]:
             raise file.table.error(
                 "there should be a word and a category, or a header that names both.", line
             )
-    left, right = (len({row[side] for row in rows}) for side in (0, 1))
+    left, right = (len({fold(row[side]) for row in rows}) for side in (0, 1))
     if left == right:
         raise file.table.error("it is unclear which column is which. Add a header: `word` and `category`.")
     yield from (row if left > right else row[::-1] for row in rows)

@@ -1,0 +1,32 @@
+"""`vsmeval fetch`"""
+
+from pathlib import Path
+
+import click
+
+from vsmeval.cli.display import terminal
+from vsmeval.cli.options import common_options
+from vsmeval.cli.output import emit, output_options
+from vsmeval.errors import UnavailableError
+
+
+@click.command("fetch")
+@click.argument("names", nargs=-1)
+@click.option("--large", is_flag=True, help="Also every named corpus and set of vectors: some 2.6 GB.")
+@click.option("--check", is_flag=True, help="Request every pinned address instead, and keep nothing.")
+@output_options
+@common_options
+def command(
+    names: tuple[str, ...], large: bool, check: bool, format: str | None, output: Path | None
+) -> None:
+    """Fill the cache, for a machine that will be offline.
+
+    NAMES are datasets, suites, corpora or vectors; by default, every benchmark and the sample corpus.
+    """
+    from vsmeval.api.fetch import fetch
+
+    fetched = fetch(*names, large=large, check=check, display=terminal())
+    if fetched.done:
+        emit(fetched, format, output)
+    if fetched.problems:
+        raise UnavailableError("\n".join(fetched.problems))
