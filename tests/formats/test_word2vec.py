@@ -256,3 +256,35 @@ def test_a_swivel_folder_gives_the_sum_of_its_two_files(read, tmp_path):
     for needs in ({}, {"first": 0, "words": ["a"]}):
         with pytest.raises(InputError, match="differ in their words"):
             read(tmp_path, **needs)
+
+
+@pytest.mark.parametrize(
+    ("mark", "offset", "value"),
+    [(b"PK\1\2", 8, 1), (b"PK\1\2", 10, 9), (b"PK\1\2", 6, 239), (b"PK\5\6", 17, 9)],
+    ids=["password", "deflate64", "version", "offset"],
+)
+def test_an_archive_that_cannot_be_unzipped_is_refused(read, tmp_path, mark, offset, value):
+    with zipfile.ZipFile(tmp_path / "good.zip", "w") as archive:
+        archive.writestr("v", VEC)
+    content = bytearray((tmp_path / "good.zip").read_bytes())
+    content[content.index(mark) + offset] = value
+    with pytest.raises(InputError, match=r"cannot be unzipped|damaged"):
+        read(bytes(content), "bad.zip")
+
+
+@pytest.mark.filterwarnings("ignore:.*listed again")
+@pytest.mark.parametrize("clean", [ROWS, VEC, BIN], ids=["glove", "text", "binary"])
+def test_random_damage_gives_finite_vectors_or_one_line_whichever_rows_are_needed(read, clean):
+    random = np.random.default_rng(0)
+    pieces = [b"", b" ", b"\n", b"\t", b"\r", b"\0", b"\xff", b"-", b"e", b".", b"nan(", b"9" * 40]
+    for _ in range(100):
+        start = random.integers(len(clean))
+        content = clean[:start] + pieces[random.integers(len(pieces))] + clean[start + random.integers(3) :]
+        outcomes = []
+        for first in (0, math.inf):
+            try:
+                outcomes.append(np.isfinite(read(content, first=first).vectors).all() or "\n")
+            except InputError as error:
+                outcomes.append(str(error))
+        assert outcomes[0] == outcomes[1]
+        assert "\n" not in str(outcomes[0])

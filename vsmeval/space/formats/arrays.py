@@ -81,11 +81,8 @@ def read_npy(rows: Rows) -> DenseSpace:
 
 
 def read_npz(rows: Rows) -> DenseSpace:
-    try:
-        with rows.source.binary() as stream, zipfile.ZipFile(stream) as archive:
-            names = [name for name in archive.namelist() if name.endswith(".npy")]
-    except NotImplementedError as error:
-        raise rows.error(f"the archive is damaged ({error}).") from None
+    with rows.source.binary() as stream, zipfile.ZipFile(stream) as archive:
+        names = [name for name in archive.namelist() if name.endswith(".npy")]
     if "indptr.npy" in names:
         raise rows.error("this is a sparse matrix for SciPy. Only dense vectors can be read from a file.")
     with contextlib.ExitStack() as stack:

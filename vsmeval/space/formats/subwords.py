@@ -63,7 +63,7 @@ def _hash_ngrams(
         for start in range(first, stop):
             if content[start] & 0xC0 == 0x80:  # inside a UTF-8 character
                 continue
-            state, length = 2166136261, 0
+            state, length = np.int64(2166136261), 0
             for i in range(start, stop):
                 # FNV-1a, but fastText extends the sign of each byte.
                 state = ((state ^ np.int64(np.int8(content[i]))) * 16777619) & 0xFFFFFFFF

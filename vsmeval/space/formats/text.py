@@ -120,7 +120,7 @@ def _parse(lines: _Lines, rows: Rows) -> tuple[list[str], NDArray[np.float32], N
             pa.Array.from_buffers(pa.string(), len(fields), buffers), pa.float32(), memory_pool=_POOL
         )
     except (pa.ArrowInvalid, UnicodeError):
-        found = ((field, lines.first + i) for i in filled for field in lines[i].split()[-dim:])
+        found = ((field, lines.first + i) for i in filled.tolist() for field in lines[i].split()[-dim:])
         field, place = next(pair for pair in found if not NUMBER.fullmatch(pair[0]))
         raise rows.error(f"{_shown(field)} is not a number.", place) from None
     vectors = np.frombuffer(values.buffers()[1], np.float32, len(fields))[is_value].reshape(-1, dim)

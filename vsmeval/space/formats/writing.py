@@ -55,9 +55,12 @@ def write_word2vec(space: Space, path: Path, runtime: Runtime) -> None:
         if not np.isfinite(vectors).all():
             word = space.words[start + np.isfinite(vectors).all(axis=1).argmin()]
             raise VsmevalError(f"The vector of {quoted(word)} has a value that float32 cannot hold.")
-        values = _printed(vectors) if layout == "text" else map(np.ndarray.tobytes, vectors)
-        pairs = zip(words[start : start + len(vectors)], values, strict=True)
-        return len(vectors), b"".join([b"%b %b\n" % pair for pair in pairs])
+        fields = [b"", b" ", b"", b"\n"] * len(vectors)
+        fields[::4] = words[start : start + len(vectors)]
+        fields[2::4] = (
+            _printed(vectors) if layout == "text" else vectors.view(f"V{4 * space.dim}")[:, 0].tolist()
+        )
+        return len(vectors), b"".join(fields)
 
     with atomic_write(path) as draft:
         with (
@@ -113,7 +116,8 @@ def _spellings(words: Sequence[str], runtime: Runtime) -> list[bytes]:
         raise VsmevalError(
             f"Cannot write {quoted(longest)}: a word may have {MAX_WORD:,} characters at most."
         )
-    if spaced := [word for word in words if " " in word]:
+    if " " in "".join(words):
+        spaced = [word for word in words if " " in word]
         words = [word.replace(" ", "_") for word in words]
         word, count = Counter(words).most_common(1)[0]
         if count > 1:
@@ -123,7 +127,7 @@ def _spellings(words: Sequence[str], runtime: Runtime) -> list[bytes]:
         runtime.warn(
             f"Spaces become underscores in {counted(len(spaced), 'word')}, such as {quoted(spaced[0])}."
         )
-    return [word.encode() for word in words]
+    return "\n".join(words).encode().split(b"\n") if words else []
 
 
 def _refuse_any(words: Sequence[str], unwritable: re.Pattern[str]) -> None:

@@ -1,0 +1,71 @@
+"""Write a model's vectors or counts for other programs."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from vsmeval.api.models import open_model
+from vsmeval.errors import UsageError, unknown_name
+from vsmeval.space.base import DenseSpace, Space
+from vsmeval.space.formats.writing import layout_of, write_sparse, write_word2vec
+from vsmeval.space.weighted import WeightedSpace
+
+PARTS = ("vectors", "word", "context", "sum", "weights", "counts")
+
+
+def export(
+    folder: str | PathLike[str] | None = None,
+    selector: str | None = None,
+    *,
+    out: str | PathLike[str],
+    part: str = "vectors",
+    **options: Any,
+) -> list[Path]:
+    """Write one model, for its whole vocabulary, in the format that `out` names. Returns the files written.
+
+    A results folder and a selector name the model, or `run`'s options do. `part` is `vectors` for those that
+    are scored; `word`, `context` or their `sum` for a model that learns both; or `weights` or `counts`.
+    """
+    path = Path(out).expanduser()
+    if part not in PARTS:
+        raise unknown_name("part", part, PARTS)
+    is_sparse = layout_of(path) == "sparse"
+    if part in ("weights", "counts") and not is_sparse:
+        raise UsageError(f"The {part} are written as a sparse matrix, so --out must end in .npz.")
+    with open_model(folder, selector, **options) as opened:
+        runtime = opened.runtime
+        if part == "counts":
+            counts = opened.counts()
+            return write_sparse(counts.blocks(), counts.words, counts.contexts, path, runtime)
+        space = _part(opened.space(), part)
+        if is_sparse:
+            if not isinstance(space, WeightedSpace):
+                raise UsageError("This model's vectors are dense, so --out must end in .vec, .txt or .bin.")
+            written = write_sparse(space.blocks(), space.words, space.contexts, path, runtime)
+        else:
+            if isinstance(space, WeightedSpace):
+                size = 4 * len(space) * space.dim
+                runtime.require(size, "Loading these vectors with all their zeros", "End --out in .npz")
+            write_word2vec(space, path, runtime)
+            written = [path]
+        if (metric := opened.model["metric"]) != "cosine":
+            runtime.warn(
+                f"This model is scored with {metric}. The file holds no metric, and gensim and most other "
+                "programs compare by cosine, so their scores may differ."
+            )
+    return written
+
+
+def _part(space: Space, part: str) -> Space:
+    if part == "vectors" or (part == "weights" and isinstance(space, WeightedSpace)):
+        return space
+    if part == "weights":
+        raise UsageError("Only --embedder explicit has weights to export.")
+    if not isinstance(space, DenseSpace) or not {"word", "context"} <= space.parts.keys():
+        if part == "word":
+            return space
+        raise UsageError(f"This model has no context vectors for its words, so --part cannot be {part}.")
+    vectors = space.parts["word"] + space.parts["context"] if part == "sum" else space.parts[part]
+    return attrs.evolve(space, vectors=vectors)
