@@ -1,4 +1,6 @@
 import random
+import re
+from pathlib import Path
 
 import pytest
 from reading import documents, events, read
@@ -123,3 +125,15 @@ def test_spans_agree_with_strings():
     assert spans.startswith("aé").tolist() == [s.startswith("aé") for s in strings]
     assert spans.endswith("é1").tolist() == [s.endswith("é1") for s in strings]
     assert spans.integers().tolist() == [int(s) if s.isdecimal() else -1 for s in strings]
+
+
+def test_the_readers_in_the_manual_work(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "corpora.md").read_text("utf-8")
+    (tmp_path / "a.pos").write_text("Add/VB 1/2/CD\n\nStir/VB\n")
+    easy, quick = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    scope = {}
+    for example in (easy, quick):
+        exec(example, scope)
+        corpus = read(tmp_path / "a.pos", reader=scope["slashes"])
+        assert documents(corpus) == [[["add", "1/2"], ["stir"]]]
+        assert documents(corpus, "pos") == [[["VB", "CD"], ["VB"]]]

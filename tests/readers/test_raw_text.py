@@ -81,7 +81,10 @@ def test_the_text_field_can_be_named(tmp_path):
         ("<!DOCTYPE html>\n<html><p>a</p>", "looks like markup.*--reader"),
         ('<?xml version="1.0"?><TEI>a</TEI>', "looks like markup"),
         ('[\n {"text": "a"}]', "looks like markup"),
+        ("<s> a b </s>\n", "looks like markup"),
         ("the\tDT\tthe\n" * 9, "looks like a table"),
+        ("the\tDT\n" * 9, "looks like a table"),
+        ("The/at otter/nn " * 9, "looks like tagged text"),
     ],
     ids=lambda value: value[:20],
 )
@@ -95,7 +98,8 @@ def test_malformed_or_unknown_markup_is_refused(tmp_path, content, message):
     "text",
     [
         "<unk> sat on the <unk>\n",
-        "<s> a b </s>\n",
+        "Word, context and count.\nIn 1999\n",
+        "a b c d e f\ng h 1\ni j\n",
         "# A title\n\nSome prose.\n",
         "Chapter One 3\nIt was late.\nShe left in 1999\n",
         "a | b | c\n",

@@ -13,6 +13,7 @@ TRIPLES = "cat\tpurr\t3\ndog\tbark\t2.5\nCat\tpurr\t1e1\n"
     "content",
     [
         TRIPLES,
+        "My counts\n\nFreq;Note;Context;Word\n13;;purr;cat\n2.5;loud;bark;dog\n",
         TRIPLES.replace("\t", "  "),
         TRIPLES.replace("\t", ","),
         TRIPLES.replace("\t", "; ").replace("\n", "\r\n\r\n"),

@@ -40,8 +40,8 @@ def utf8(source: Source, size: int) -> Iterator[bytes]:
 
 
 def head(source: Source) -> str:
-    """The start of the text, to tell its format by. A file that is not text is refused."""
-    return next(utf8(source, HEAD), b"").decode(errors="ignore")
+    """The start of the text, with line feeds, to tell its format by. A file that is not text is refused."""
+    return next(with_line_feeds(utf8(source, HEAD)), b"").decode(errors="ignore")
 
 
 def _refuse_binary(source: Source, start: bytes) -> None:

@@ -12,9 +12,11 @@ from vsmeval.plugin.contracts import Reader
 PLAIN = "text"
 
 _MARKUP = re.compile(
-    r"""\s*(<\?xml|<!doctype|<!--|<html|<[\w:]+\s+[\w:-]+=["']|\[?\s*\{\s*"[^"]*"\s*:)""", re.I
+    r"""\s*(?:<\?xml|<!doctype|<!--|<html|<[\w:]+\s+[\w:-]+=["']|<(\w+)>.*</\1>|<doc>"""
+    r"""|\[?\s*\{\s*"[^"]*"\s*:)""",
+    re.IGNORECASE | re.DOTALL,
 )
-_MARKUP_NAMES = (".xml", ".html", ".htm", ".xhtml", ".sgml", ".json")
+_TAGGED = re.compile(r"\s*(?:\S+/[^\s/]+\s+){10}|\s*(?:\S+[_|][^\sa-z_|]+\s+){10}")
 
 
 def pick_reader(source: Source, readers: Iterable[Reader]) -> Reader:
@@ -33,11 +35,7 @@ def pick_reader(source: Source, readers: Iterable[Reader]) -> Reader:
         raise InputError(str(source), f"its format may be {names}. Choose one with --reader.")
     if found:
         return found[0]
-    doubt = None
-    if _MARKUP.match(start) or name.endswith(_MARKUP_NAMES):
-        doubt = "markup"
-    elif _is_table(start):
-        doubt = "a table"
+    doubt = _structure(start, name)
     plain = [reader for reader in readers if reader.name == PLAIN]
     if doubt or not plain:
         raise InputError(
@@ -48,9 +46,16 @@ def pick_reader(source: Source, readers: Iterable[Reader]) -> Reader:
     return plain[0]
 
 
+def _structure(start: str, name: str) -> str | None:
+    """What the file seems to be, if not prose."""
+    if _MARKUP.match(start) or name.endswith((".xml", ".html", ".htm", ".xhtml", ".sgml", ".json")):
+        return "markup"
+    if name.endswith((".csv", ".tsv")) or ("\t" in start and _is_table(start)):
+        return "a table"
+    return "tagged text" if _TAGGED.match(start) else None
+
+
 def _is_table(start: str) -> bool:
-    """Whether nearly every line has two tabs or more between its words."""
-    if "\t" not in start:
-        return False
-    lines = [line for line in map(str.strip, start.splitlines()) if line and line[0] not in "#<"]
-    return sum(line.count("\t") >= 2 for line in lines) > max(2, 0.8 * len(lines))
+    """Whether nearly every line has three tab-separated fields or more, or two with no space."""
+    lines = [line for line in map(str.strip, start.split("\n")) if line and line[0] not in "#<"]
+    return sum(line.count("\t") > (" " in line) for line in lines) > max(2, 0.8 * len(lines))

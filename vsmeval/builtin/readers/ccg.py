@@ -110,7 +110,7 @@ READERS = [
         candc,
         patterns=("*.stagged", "*.candc"),
         recognises=starts_like(
-            rf"(?:\s*+# .*+)*+\s*+(?:\(.*+\n)*+(?:<c> )?(?=\S*\|)(?:{_TAGGED} +)*{_TAGGED} *(?:[\r\n]|\S*\Z)"
+            rf"(?:\s*+# .*+)*+\s*+(?:\(.*+\n)*+(?:<c> )?(?=\S*\|)(?:{_TAGGED} +)*{_TAGGED} *(?:\n|\S*\Z)"
         ),
     ),
     Reader("ccgbank", ccgbank, patterns=("*.auto",), recognises=starts_like(r"\s*(?:ID=.*\s+)?\(<[TL] ")),

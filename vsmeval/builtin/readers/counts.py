@@ -1,71 +1,105 @@
-"""Counts that were made elsewhere."""
+"""Counts that were made elsewhere, as a table."""
 
 import csv
 import functools
 import math
 import re
 
+import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from vsmeval.builtin.readers.shared import starts_like
 from vsmeval.corpus.blocks import head
 from vsmeval.corpus.spans import ReadyCounts, Spans
 from vsmeval.corpus.writer import CorpusWriter
 from vsmeval.files import Source
 from vsmeval.plugin.contracts import Reader
 
-_HEADER = r'(?i).+[\t,; ]"?(?:counts?|freq|frequency|n|f|weight)"?'
-_LAST_FIELD = r'([\t,; ]) *"?\d[\d.eE+-]*"?$'
+_COUNT_NAMES = {"count", "counts", "freq", "frequency", "weight", "n", "f"}
 _FIELD = r'(?:"(?:[^"]|"")*"|[^\s,;]+)'
-_ROW = rf'(?:[^\t]+\t[^\t]+\t|\S+ +\S+ +|{_FIELD}([,;]) ?{_FIELD}\1 ?)"?\d[\d.eE+-]*"?'
+_ROW = rf'(?:[^\t]+\t[^\t]+\t|\S+ +\S+ +|{_FIELD}([,;]) ?{_FIELD}\1 ?) *"?\d[\d.eE+-]*"?'
+
+
+@attrs.frozen
+class _Layout:
+    separator: str
+    quoted: bool
+    columns: tuple[int, ...] = (0, 1, 2)
+    """Of the word, the context and the count."""
+    width: int = 3
+    preamble: tuple[str, ...] = ()
+    """The header, and any title above it."""
 
 
 def counts(source: Source, out: CorpusWriter) -> None:
     """Ready counts: a word, a context and a count on each line."""
-    lines = _first_lines(head(source)) or [""]
-    header = lines.pop(0) if re.fullmatch(_HEADER, lines[0]) else None
-    row = lines[0] if lines else ""
-    last = re.search(_LAST_FIELD, row)
-    separator = "\t" if "\t" in row or not last else ";" if row.count(";") == 2 else last[1]
-    quoted = separator in ",;" or row.count('"') >= 4
-    out.columns(source, functools.partial(_triples, separator=separator, quoted=quoted, header=header))
+    out.columns(source, functools.partial(_triples, layout=_layout(_first_lines(head(source)))))
 
 
 def _first_lines(start: str) -> list[str]:
-    return [line for line in (line.strip(" \t") for line in re.split(r"[\r\n]", start)) if line.strip(",;")]
+    return [line for line in (line.strip(" \t") for line in start.split("\n", 30)[:30]) if line.strip(",;")]
+
+
+def _layout(lines: list[str]) -> _Layout:
+    for place, line in enumerate(lines[:6]):
+        separator = next((c for c in "\t;," if c in line), " ")
+        names = [name.strip(' "') for name in line.lower().split(separator.strip(" ") or None)]
+        counted = [i for i, name in enumerate(names) if name in _COUNT_NAMES]
+        words = [i for i, name in enumerate(names) if name in ("word", "target")]
+        if counted and words and "context" in names:
+            columns = (words[0], names.index("context"), counted[0])
+        elif len(names) == 3 and counted[-1:] == [2] and place == 0:
+            columns = (0, 1, 2)
+        else:
+            continue
+        titles = [above for above in lines[:place] if not (separator in above and re.fullmatch(_ROW, above))]
+        return _Layout(separator, separator in ",;" or '"' in line, columns, len(names), (*titles, line))
+    row = lines[0] if lines else ""
+    before_count = re.search(r'([,;]) *"?\d[\d.eE+-]*"?$', row)
+    separator = "\t" if "\t" in row else before_count[1] if before_count else " "
+    return _Layout(separator, separator in ",;" or row.count('"') >= 4)
 
 
 def _are_triples(start: str) -> bool:
-    if not any(line.rstrip('\r\t "')[-1:].isdigit() for line in start.split("\n", 5)):
-        return False  # as most text does, quickly
-    lines = _first_lines(start)[:30]
-    has_header = bool(re.fullmatch(_HEADER, lines[0]))
-    rows = lines[has_header:]
-    fitting = sum(bool(re.fullmatch(_ROW, row)) for row in rows)
-    if "\t" in lines[0]:
-        return bool(rows and re.fullmatch(_ROW, rows[0]))
-    return fitting > max(0 if has_header else 2, 0.7 * len(rows))
+    ends_in_digit = any(line.rstrip('\t "')[-1:].isdigit() for line in start.split("\n", 8))
+    if not ends_in_digit and "context" not in start[:500].lower():
+        return False  # as for most text, quickly
+    lines = _first_lines(start)
+    layout = _layout(lines)
+    if layout.separator != " " and layout.preamble:
+        return any(character.isdigit() for character in start)
+    rows = [bool(re.fullmatch(_ROW, line)) for line in lines if line not in layout.preamble]
+    return (
+        rows[0] if layout.separator == "\t" else sum(rows) > max(0 if layout.preamble else 2, 0.7 * len(rows))
+    )
 
 
-def _triples(lines: Spans, separator: str, quoted: bool, header: str | None) -> ReadyCounts:
-    lines = lines.strip()
-    lines = lines.without(separator * 2, header or separator * 2)
+def _triples(lines: Spans, layout: _Layout) -> ReadyCounts:
+    lines = lines.strip().without(layout.separator * (layout.width - 1), *layout.preamble)
     rows = lines[lines.lengths > 0]
-    cause = "{} is not a word, a context and a count."
-    if quoted and (rows.data == ord('"')).any():
-        texts = rows.joined().decode().split("\n")[:-1]
-        records = [next(csv.reader([text], delimiter=separator, skipinitialspace=True)) for text in texts]
-        rows.require(np.array([len(record) == 3 for record in records], np.bool_), cause)
-        words, contexts, numbers = (Spans.of([record[i] for record in records]).strip() for i in range(3))
+    cause = "{} is not a word, a context and a count" + (", as in the header." if layout.preamble else ".")
+    if layout.quoted and (rows.data == ord('"')).any():
+        records = [_unquoted(row, layout.separator) for row in rows.joined().decode().split("\n")[:-1]]
+        widths = np.array([len(record) for record in records], np.int64)
+        rows.require((widths > max(layout.columns)) & (widths <= layout.width), cause)
+        words, contexts, numbers = (
+            Spans.of([r[column] for r in records]).strip() for column in layout.columns
+        )
     else:
-        fields = rows.split(separator, runs=separator == " ")
-        rows.require(fields.counts == 3, cause)
-        words, contexts, numbers = (fields[column].strip() for column in range(3))
+        fields = rows.split(layout.separator, runs=layout.separator == " ")
+        rows.require((fields.counts > max(layout.columns)) & (fields.counts <= layout.width), cause)
+        words, contexts, numbers = (fields[column].strip() for column in layout.columns)
     values = _numbers(numbers)
     rows.require((words.lengths > 0) & (contexts.lengths > 0), cause)
     rows.require((values >= 0) & (values < 2**53), "the count in {} is not a number from 0 up to 2^53.")
     return ReadyCounts(words, contexts, values)
+
+
+def _unquoted(row: str, separator: str) -> list[str]:
+    try:
+        return next(csv.reader([row], delimiter=separator, skipinitialspace=True))
+    except csv.Error:
+        return []
 
 
 def _numbers(column: Spans) -> NDArray[np.float64]:
@@ -86,46 +120,4 @@ def _number(text: bytes) -> float:
         return math.nan
 
 
-def ngrams(source: Source, out: CorpusWriter) -> None:
-    """Google's syntactic n-grams (arcs), as ready counts of dependency contexts."""
-    out.columns(source, _arcs)
-
-
-def _arcs(lines: Spans) -> ReadyCounts:
-    lines = lines.strip()
-    rows = lines[lines.lengths > 0]
-    fields = rows.split("\t")
-    rows.require(fields.counts >= 3, "{} is not a head word, an n-gram and a count, with tabs between them.")
-    totals = fields[2].integers()
-    fields[2].require(totals >= 0, "the count {} is not a whole number.")
-    tokens = fields[1].split(" ")
-    parts = tokens.all.split("/")
-    cause = "the token {} is not word/POS/relation/head."
-    tokens.all.require(parts.counts >= 4, cause)
-    words, relations, heads = parts.before(-3), parts[-2], parts[-1].integers()
-    tokens.all.require((words.lengths > 0) & (relations.lengths > 0) & (heads >= 0), cause)
-    row = np.repeat(np.arange(len(rows)), tokens.counts)
-    tokens.all.require(heads <= tokens.counts[row], "the head of {} is outside its n-gram.")
-    dependents = np.flatnonzero(heads)
-    governors = tokens.first[row[dependents]] + heads[dependents] - 1
-    names = relations[dependents].joined()
-    arcs = np.arange(len(dependents))
-    return ReadyCounts(
-        words[np.column_stack([governors, dependents]).ravel()],
-        words[np.column_stack([dependents, governors]).ravel()],
-        np.repeat(totals[row[dependents]], 2).astype(np.float64),
-        Spans.lines(names + names.replace(b"\n", b"^-1\n"))[
-            np.column_stack([arcs, arcs + len(arcs)]).ravel()
-        ],
-    )
-
-
-READERS = [
-    Reader(
-        "ngrams",
-        ngrams,
-        patterns=("arcs.*-of-*",),
-        recognises=starts_like(r"\s*+\S++\t(?:[^\s/]*/\S*/\S*/\d+[ \t])+\d+\t\d+,\d"),
-    ),
-    Reader("counts", counts, patterns=("*.counts",), recognises=_are_triples),
-]
+READERS = [Reader("counts", counts, patterns=("*.counts",), recognises=_are_triples)]

@@ -48,7 +48,7 @@ def _names(columns: str) -> list[str]:
 
 def _usual_layout(source: Source, start: str) -> str:
     """By the number of columns. Of two orders, the one whose lemmas more often equal their words."""
-    lines = [line.strip() for line in start.lower().replace("\r", "\n").split("\n")]
+    lines = [line.strip() for line in start.lower().split("\n")]
     rows = [line.split("\t") for line in lines if line and ("\t" in line or line[0] != "<")] or [[""]]
     width = len(rows[0])
     if width not in _LAYOUTS:
@@ -105,7 +105,7 @@ READERS = [
         vertical,
         patterns=("*.vert", "*.vrt"),
         recognises=starts_like(
-            r"(?:\s*+</?\w[^\t\n<>]*+>[ \t]*\r?\n|<[?!].*\n)++\s*+(?:[^\t\n]+\t\S|(?:[^\s<]+\r?\n){3})"
+            r"(?:\s*+</?\w[^\t\n<>]*+>[ \t]*\n|<[?!].*\n)++\s*+(?:[^\t\n]+\t\S|(?:[^\s<]+\n){3})"
         ),
     )
 ]
