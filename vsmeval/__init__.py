@@ -17,6 +17,7 @@ _HOMES = {
     "api.neighbours": ("neighbours",),
     "api.load": ("load",),
     "counts.cells": ("Cells",),
+    "counts.events": ("Events",),
     "counts.matrix": ("Counts",),
     "corpus.model": ("Corpus", "Stretch"),
     "corpus.spans": ("ReadyCounts", "Spans", "Tokens"),
