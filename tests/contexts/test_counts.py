@@ -10,7 +10,7 @@ from vsmeval.builtin.contexts.dependency import dependency
 from vsmeval.builtin.contexts.document import document
 from vsmeval.builtin.readers.ccg import pmb
 from vsmeval.builtin.readers.conllu import conllu
-from vsmeval.builtin.readers.counts import ngrams
+from vsmeval.builtin.readers.ngrams import ngrams
 from vsmeval.corpus.build import read_corpus
 from vsmeval.corpus.model import Corpus
 from vsmeval.corpus.stopwords import stop_list

@@ -69,6 +69,11 @@ def test_a_plugins_events_are_added_up(runtime, monkeypatch, name, size):
     oracle.check(counted(documents, extract, runtime, SELECTION), oracle.listed(events(documents)), runtime)
 
 
+def test_labels_alone_need_no_layer_for_the_granularity(runtime):
+    counter = counted(plain("a | a b"), document, runtime, Selection(granularity="ccg"))
+    assert cells(counter, runtime) == {("a", "1"): 1, ("a", "2"): 1, ("b", "2"): 1}
+
+
 def test_threads_change_no_bit(runtime, monkeypatch):
     monkeypatch.setattr(tally, "_STRETCH", 20)
 

@@ -4,6 +4,7 @@ One pass lists and sorts each stretch's events, and a second numbers the context
 extractor sees each stretch once, and memory holds only a few stretches and a total for each distinct context.
 """
 
+import functools
 import json
 from collections.abc import Callable
 from pathlib import Path
@@ -47,7 +48,11 @@ class Tally:
     ) -> None:
         self.corpus, self.selection, self.rows = corpus, selection, rows
         self.extract, self.folder, self.runtime = extract, folder, runtime
-        self.words = eligible_words(corpus, selection, runtime)
+
+    @functools.cached_property
+    def words(self) -> Axis:
+        """Not needed, and so not found, if the contexts are labels alone."""
+        return eligible_words(self.corpus, self.selection, self.runtime)
 
     def write(self) -> None:
         numbers: dict[str | None, int] = {}
@@ -103,7 +108,8 @@ class Tally:
         skip = self.selection.skip_contexts
         stop = min(skip + self.selection.max_contexts, len(keys))
         contenders = np.flatnonzero(totals >= np.partition(totals, -stop)[-stop])
-        keys, totals, words = keys[contenders], totals[contenders], [None, *self.words.labels]
+        keys, totals = keys[contenders], totals[contenders]
+        words = [None, *self.words.labels] if (keys & _LOW_HALF).any() else [None]
         parts = ((words[key & _LOW_HALF], labels[key >> 32]) for key in keys.tolist())
         names = [f"{word}/{label}" if word and label else word or label or "" for word, label in parts]
         order = np.array(sorted(range(len(names)), key=names.__getitem__))
