@@ -2,6 +2,7 @@
 
 import os
 import threading
+import traceback
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -41,6 +42,10 @@ class Display:
 
     def warn(self, message: str) -> None:
         warnings.warn(message, stacklevel=3)
+
+    def trace(self, error: BaseException) -> None:
+        """Show where an error came from."""
+        traceback.print_exception(error)
 
 
 def usable_cores() -> int:

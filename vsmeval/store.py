@@ -43,6 +43,10 @@ def volatile_key() -> str:
     return _VOLATILE + uuid.uuid4().hex
 
 
+def is_volatile(key: str) -> bool:
+    return key.startswith(_VOLATILE)
+
+
 @functools.cache
 def code_hash(root: Path) -> str:
     """A hash of a module, or of all the files in a package, as this process first saw them."""
@@ -195,6 +199,12 @@ class Store:
                 freed += entry.size
         return freed
 
+    def unwritable(self, error: OSError) -> CacheError:
+        return CacheError(
+            f"Cannot write to the cache {self.root}: {error.strerror or error}. "
+            "Free some space (`vsmeval cache --clear`), or move it with VSMEVAL_CACHE."
+        )
+
     def _oldest_run(self) -> float:
         from filelock import FileLock, Timeout
 
@@ -212,7 +222,7 @@ class Store:
 
     def _place(self, stage: str, key: str, writing: bool = False) -> Path:
         name = xxhash.xxh3_128_hexdigest(f"{code_hash(Path(__file__).parent)}{key}".encode())
-        apart = key.startswith(_VOLATILE) or (writing and not self._writable)
+        apart = is_volatile(key) or (writing and not self._writable)
         folder = (self._temporary() if apart else self.root) / stage
         if writing:
             with self._writing():
@@ -239,10 +249,7 @@ class Store:
         try:
             yield
         except OSError as error:
-            raise CacheError(
-                f"Cannot write to the cache {self.root}: {error.strerror or error}. "
-                "Free some space (`vsmeval cache --clear`), or move it with VSMEVAL_CACHE."
-            ) from error
+            raise self.unwritable(error) from error
 
 
 def _checksum(folder: Path) -> bytes:

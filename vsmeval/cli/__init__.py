@@ -2,12 +2,14 @@
 
 import importlib
 import io
+import os
 import sys
 
 import click
 
 from vsmeval.errors import UsageError, VsmevalError
 
+INTERRUPTED = 130
 COMMANDS = (
     "run", "list", "compare", "leaderboard", "plot", "reproduce", "neighbours", "inspect", "export",
     "fetch", "cache", "new", "check",
@@ -34,8 +36,11 @@ class _Commands(click.Group):
             click.echo(f"Error: {error}", err=True)
             ctx.exit(2 if isinstance(error, UsageError) else 1)
         except KeyboardInterrupt:
-            click.echo("Interrupted. Finished work is kept: run the command again to resume.", err=True)
-            ctx.exit(130)
+            from vsmeval.cli.display import terminal
+
+            terminal().close()
+            terminal().say("Interrupted. Finished work is kept: run the command again to resume.")
+            ctx.exit(INTERRUPTED)
 
 
 @click.group(
@@ -50,4 +55,10 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a legacy console cannot show every word
-    cli(windows_expand_args=False)
+    try:
+        cli(windows_expand_args=False)
+    except SystemExit as stop:
+        if stop.code == INTERRUPTED:  # a thread may be deep in compiled code; every write is atomic
+            sys.stderr.flush()
+            os._exit(INTERRUPTED)
+        raise

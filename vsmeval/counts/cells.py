@@ -10,19 +10,13 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from vsmeval.counts.sparse import Rows, reduce_runs
+from vsmeval.counts.sparse import Rows, read_only, reduce_runs
 from vsmeval.errors import PluginError
 
 if TYPE_CHECKING:
     from vsmeval.counts.matrix import Counts
 
 Floats = NDArray[np.float64]
-
-
-def _shared(array: NDArray) -> NDArray:
-    view = array.view()
-    view.flags.writeable = False
-    return view
 
 
 @attrs.frozen(eq=False)
@@ -43,7 +37,7 @@ class Cells:
     @property
     def f(self) -> Floats:
         """The count, which is above 0. Decay and subsampling make it fractional."""
-        return _shared(self._rows.values)
+        return read_only(self._rows.values)
 
     @property
     def row(self) -> NDArray[np.intp]:
@@ -52,17 +46,17 @@ class Cells:
 
     @functools.cached_property
     def column(self) -> NDArray[np.intp]:
-        return _shared(self._rows.columns.astype(np.intp))
+        return read_only(self._rows.columns.astype(np.intp))
 
     @functools.cached_property
     def f_i(self) -> Floats:
         """The sum of the cell's row."""
-        return _shared(self._along_rows(self.row_sums[self._ids]))
+        return read_only(self._along_rows(self.row_sums[self._ids]))
 
     @functools.cached_property
     def f_j(self) -> Floats:
         """The sum of the cell's column."""
-        return _shared(self.column_sums[self.column])
+        return read_only(self.column_sums[self.column])
 
     @property
     def n_j(self) -> Floats:

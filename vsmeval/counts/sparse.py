@@ -14,6 +14,13 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 
+def read_only(array: NDArray) -> NDArray:
+    """A view that can be shared with plugins."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
 def even_slices(sizes: NDArray[np.integer], limit: int) -> list[slice]:
     """Runs of consecutive items whose sizes add up to about `limit`. There is always at least one."""
     before = np.cumsum(sizes, dtype=np.int64) - sizes

@@ -11,6 +11,7 @@ import attrs
 import numpy as np
 
 from vsmeval.counts.cells import Cells, Floats, Formula
+from vsmeval.counts.matrix import Counts
 from vsmeval.errors import PluginError, VsmevalError
 from vsmeval.plugin.registry import Origin, Registry, describe
 from vsmeval.results.records import Value
@@ -71,6 +72,11 @@ class Bound:
                 return values
 
         return checked
+
+    def statistics(self, counts: Counts) -> dict[str, Floats]:
+        """This weighter's column statistics, over the whole matrix."""
+        declared = self.plugin.column_statistics.items()
+        return {name: counts.column_totals(digest(self.key, name), self.formula(f)) for name, f in declared}
 
     def measurer(self) -> Measurer:
         """This metric, through whichever door it has, with its output checked."""

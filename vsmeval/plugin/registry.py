@@ -103,6 +103,10 @@ class Registry:
     def origin(self, plugin: Plugin) -> Origin:
         return self._origins[plugin]
 
+    @property
+    def origins(self) -> set[Origin]:
+        return set(self._origins.values())
+
     def unknown(self, kind: str, name: str, known: Iterable[str]) -> UsageError:
         broken = ", ".join(failure.package for failure in self.failures)
         hint = f" It may belong to a plugin that could not be loaded: {broken}." if broken else ""

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from vsmeval.counts.sparse import read_only
 from vsmeval.jit import kernel
 
 
@@ -18,9 +19,8 @@ def merge_pairs(
     room = int(np.minimum(spans[:, 1] - spans[:, 0], spans[:, 3] - spans[:, 2]).sum()) + 1
     sums, ends = np.empty((6, len(left))), np.empty(len(left), np.int64)
     u, v = np.empty(room), np.empty(room)
-    places, values = indices.astype(np.int32, copy=False).view(np.uint32), values.view()
-    places.flags.writeable = values.flags.writeable = False  # one signature, so one compilation
-    _merge(spans, places, values, np.zeros(columns), sums, ends, u, v)
+    places = indices.astype(np.int32, copy=False).view(np.uint32)
+    _merge(spans, read_only(places), read_only(values), np.zeros(columns), sums, ends, u, v)
     return sums, ends, u[: ends[-1]], v[: ends[-1]]
 
 

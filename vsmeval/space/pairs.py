@@ -10,7 +10,7 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from vsmeval.counts.sparse import even_slices, reduce_runs
+from vsmeval.counts.sparse import even_slices, read_only, reduce_runs
 from vsmeval.runtime import Runtime
 
 Floats = NDArray[np.float64]
@@ -156,14 +156,14 @@ class Pairs:
     @functools.cached_property
     def dot(self) -> Floats:
         """sum(u * v)"""
-        return self._products(self.matrix) if self._by_products else self._sums[0]
+        return read_only(self._products(self.matrix)) if self._by_products else self._sums[0]
 
     @functools.cached_property
     def covariation(self) -> Floats:
         """sum((u - mean u) * (v - mean v))"""
         if isinstance(self.matrix, np.ndarray):
-            return self._products(self.matrix - self.matrix.mean(axis=1, keepdims=True))
-        return self.dot - self.u.sum * self.v.sum / self.columns
+            return read_only(self._products(self.matrix - self.matrix.mean(axis=1, keepdims=True)))
+        return read_only(self.dot - self.u.sum * self.v.sum / self.columns)
 
     @property
     def sum_min(self) -> Floats:
@@ -199,7 +199,7 @@ class Pairs:
 
         def add_up(merged: _Merged) -> Floats:
             sizes = np.diff(merged.ends, prepend=0)
-            u, v = merged.u, merged.v
+            u, v = read_only(merged.u), read_only(merged.v)
             if scales:
                 u, v = (x * np.repeat(s[merged.pairs], sizes) for x, s in zip((u, v), scales, strict=True))
             return reduce_runs(term(u, v), sizes)
@@ -207,7 +207,7 @@ class Pairs:
         return np.concatenate(self._each_merged(add_up))
 
     def each(self, function: Callable[..., Any], arguments: Mapping[str, Any]) -> list[Any]:
-        """`function(u, v)` on each pair's two dense, read-only vectors. Only one pair is dense at a time."""
+        """`function(u, v)` on each pair's two dense vectors. Only one pair is dense at a time."""
         values = []
         for u, v in zip(self._dense(self.u.ids), self._dense(self.v.ids), strict=True):
             self.runtime.check()
@@ -215,18 +215,16 @@ class Pairs:
         return values
 
     def _dense(self, ids: NDArray[np.intp]) -> Iterator[Floats]:
-        vector = self.matrix if isinstance(self.matrix, np.ndarray) else np.zeros(self.columns)
-        shown = vector.view()
-        shown.flags.writeable = False
-        if vector.ndim == 2:
-            yield from map(shown.__getitem__, ids.tolist())
-            return
-        indptr, data = self.matrix.indptr, self.matrix.data
-        indices = self.matrix.indices.astype(np.intp)
-        for start, stop in zip(indptr[ids].tolist(), indptr[ids + 1].tolist(), strict=True):
-            vector[indices[start:stop]] = data[start:stop]
-            yield shown
-            vector.fill(0)
+        """Each row in turn in one scratch vector, so a function that changes it does no harm."""
+        vector = np.empty(self.columns)
+        for row in ids.tolist():
+            if isinstance(self.matrix, np.ndarray):
+                vector[:] = self.matrix[row]
+            else:
+                cells = slice(*self.matrix.indptr[row : row + 2])
+                vector.fill(0)
+                vector[self.matrix.indices[cells].astype(np.intp)] = self.matrix.data[cells]
+            yield vector
 
     @property
     def _by_products(self) -> bool:
@@ -256,7 +254,7 @@ class Pairs:
 
     @functools.cached_property
     def _sums(self) -> Floats:
-        return np.concatenate(self._each_merged(lambda merged: merged.sums), axis=1)
+        return read_only(np.concatenate(self._each_merged(lambda merged: merged.sums), axis=1))
 
     def _each_merged(self, use: Callable[[_Merged], Floats]) -> list[Floats]:
         """`use` on every batch. The batches are kept for the next metric unless they are too large."""

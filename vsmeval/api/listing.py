@@ -1,0 +1,55 @@
+"""`plugins`: what is installed."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from vsmeval.errors import unknown_name
+from vsmeval.plugin.contracts import KINDS
+from vsmeval.plugin.registry import Registry
+from vsmeval.report.listing import Listing
+from vsmeval.report.tables import Table
+from vsmeval.runtime import Display
+from vsmeval.study.benchmarks import suites
+from vsmeval.study.blocks import setting
+from vsmeval.study.options import flag
+
+
+def plugins(*kinds: str, plugin: Iterable[str | Path] = (), display: Display | None = None) -> Listing:
+    """Each plugin of those kinds (`weighters`, `metrics`, `suites`, ...), or of all, with its parameters."""
+    registry = Registry.installed(map(Path, plugin))
+    for failure in registry.failures:
+        (display or Display()).warn(str(failure))
+    known = [f"{kind}s" for kind in (*KINDS, "suite")]
+    wanted = [kind.lower().removesuffix("s").removesuffix("er") for kind in kinds]
+    for kind, stem in zip(kinds, wanted, strict=True):
+        if not any(name.removesuffix("s").removesuffix("er") == stem for name in known):
+            raise unknown_name("kind of plugin", kind, known)
+    chosen = [name for name in known if not kinds or name.removesuffix("s").removesuffix("er") in wanted]
+    rows = [row for name in chosen for row in _rows(name.removesuffix("s"), registry)]
+    return Listing(Table(["kind", "name", "aliases", "package", "summary", "parameters"], rows))
+
+
+def _rows(kind: str, registry: Registry) -> list[list[str]]:
+    if kind == "suite":
+        found = suites(registry).items()
+        return [[kind, name, "", "", ", ".join(d.name for d in members), ""] for name, members in found]
+    return [
+        [kind, p.name, ", ".join(p.aliases), registry.origin(p).package, p.summary, _parameters(p, registry)]
+        for p in registry.all(kind)
+    ]
+
+
+def _parameters(plugin: Any, registry: Registry) -> str:
+    lines = []
+    for name, parameter in plugin.parameters.items():
+        key = name if name == "device" else setting(plugin, name, registry)
+        default = str(parameter.default)
+        default = (
+            default.lower() if parameter.default is None or isinstance(parameter.default, bool) else default
+        )
+        values = f" ({parameter.expects})" if parameter.choices else ""
+        lines.append(
+            f"{flag(key)}{'=' if '.' in key else ' '}{default}: {parameter.help}{values}".removesuffix(": ")
+        )
+    return "\n".join(lines)

@@ -1,0 +1,140 @@
+"""`build`: one model's vectors, named by a results folder or by the options of a run."""
+
+import math
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from vsmeval.counts.matrix import Counts
+from vsmeval.errors import UnavailableError, UsageError
+from vsmeval.report.progress import Bars
+from vsmeval.results.collection import ResultSet
+from vsmeval.results.folder import load
+from vsmeval.results.records import DatasetInfo, Model, Provenance
+from vsmeval.runtime import Display, Runtime
+from vsmeval.space.base import Space
+from vsmeval.space.lexicon import Needs
+from vsmeval.study import benchmarks, execute
+from vsmeval.study.options import BLOCK, flag, run_options
+from vsmeval.study.plan import decoding, plan
+from vsmeval.study.recipe import Pantry, Recipe
+from vsmeval.study.stages import Stages
+
+Folder = str | os.PathLike[str] | None
+
+
+@attrs.frozen(eq=False)
+class OpenBenchmark:
+    task: Any
+    items: Any
+    parameters: Mapping[str, Any]
+    needs: Needs
+    info: DatasetInfo
+
+
+@attrs.frozen(eq=False)
+class OpenModel:
+    """One model, whose stages are built, or taken from the cache, as they are asked for."""
+
+    recipe: Recipe
+    stages: Stages
+    sources: Mapping[str, tuple[str, ...]] = attrs.Factory(dict)
+
+    @property
+    def model(self) -> Model:
+        return self.recipe.model
+
+    @property
+    def runtime(self) -> Runtime:
+        return self.stages.runtime
+
+    def space(self, needs: Needs | None = None) -> Space:
+        """The vectors that `needs` asks for, or all, with the model's metric."""
+        if self.recipe.undefined:
+            raise self.recipe.undefined
+        space = self.stages.space(self.recipe, needs or Needs(first=math.inf))
+        return attrs.evolve(space, measurer=self.recipe.plugin("metric").measurer())
+
+    def counts(self) -> Counts:
+        if "context" not in self.model:
+            raise UsageError(f"The embedder {self.model['embedder']!r} is given no count matrix.")
+        return self.stages.counts(self.recipe)
+
+    def benchmark(self, spec: str | os.PathLike[str]) -> OpenBenchmark:
+        pantry, name = self.recipe.pantry, os.fspath(spec)
+        name = self.sources.get(f"dataset:{name}", (name,))[0]
+        choices = list(
+            benchmarks.choose(name, Path(), self.recipe.language, decoding(self.model), pantry.registry)
+        )
+        if len(choices) > 1:
+            raise UsageError(
+                f"{name} is a suite. Name one of: {', '.join(choice.name for choice in choices)}."
+            )
+        found = pantry.benchmark(choices[0])
+        if found.missing:
+            raise found.missing
+        arguments = pantry.bound(found.task, self.model).arguments
+        return OpenBenchmark(found.task, found.items, arguments, pantry.needs(found, self.model), found.info)
+
+
+@contextmanager
+def open_model(
+    folder: Folder = None, selector: str | None = None, *, display: Display | None = None, **options: Any
+) -> Iterator[OpenModel]:
+    display = display or Bars()
+    options = {key: value for key, value in options.items() if value is not None}
+    provenance, sources = None, {}
+    if folder is not None:
+        results = ResultSet(load(folder))
+        model = results.one(selector or "best")
+        rows = [row for row in results if row.model == model and not row.stale]
+        provenance = max((row.provenance for row in rows), key=lambda found: found.created)
+        sources = {name: places for row in rows for name, places in row.provenance.sources.items()}
+        options = _recalled(model, sources, options)
+    elif selector:
+        raise UsageError(f"The selector {selector!r} needs a results folder to choose from.")
+    planned = plan(None, options, display, scored=False)
+    if len(planned.entries) > 1:
+        raise UsageError(f"These options name {len(planned.entries):,} models. Give each of them one value.")
+    with execute.opened(planned, display) as pantry:
+        recipe = Recipe(planned.entries[0].model, pantry)
+        if provenance:
+            _require_unchanged(recipe, provenance, pantry)
+        yield OpenModel(recipe, Stages(pantry.runtime), sources)
+
+
+def build(folder: Folder = None, selector: str | None = None, **options: Any) -> Space:
+    """One model's space, with `similarity`, `neighbours` and `to_gensim`.
+
+    Name the model by the options of `run`, or by a results folder and a selector (`best` by default).
+    """
+    with open_model(folder, selector, **options) as opened:
+        return opened.space()
+
+
+def _recalled(model: Model, sources: Mapping[str, tuple[str, ...]], given: dict[str, Any]) -> dict[str, Any]:
+    """A stored model's options. Only the place of its corpus or vectors may be given anew."""
+    for key in given:
+        if key in BLOCK and key not in ("corpus", "vectors"):
+            raise UsageError(
+                f"{flag(key)} cannot change a stored model. Choose one with a selector: KEY=VALUE."
+            )
+    return {**run_options(model, sources), **given}
+
+
+def _require_unchanged(recipe: Recipe, provenance: Provenance, pantry: Pantry) -> None:
+    then = {name.partition(":")[0]: found for name, found in provenance.inputs.items()}
+    for name, found in recipe.inputs.items():
+        role = name.partition(":")[0]
+        if found.value is None and then.get(role, found.hash) != found.hash:
+            raise UnavailableError(
+                f"{found.place or name} is not the {role} that this model was scored with: it has changed. "
+                f"Run the study again, or give the original with --{role}."
+            )
+    for origin in recipe.origins:
+        if origin.package != "vsmeval" and provenance.code.get(origin.package, origin.code) != origin.code:
+            pantry.runtime.warn(f"{origin.package} has changed since this model was scored.")

@@ -1,0 +1,150 @@
+"""From what `--dataset` names to items that a task can score."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from vsmeval.data.resource import Resource
+from vsmeval.errors import InputError, UnavailableError, UsageError
+from vsmeval.files import Source, content_hash
+from vsmeval.plugin.bound import Bound
+from vsmeval.plugin.contracts import Dataset
+from vsmeval.plugin.registry import Origin, Registry
+from vsmeval.results.records import DatasetInfo
+from vsmeval.runtime import Runtime
+from vsmeval.store import digest
+
+DEFAULT_TASK = "similarity"
+COUNTS_VARIANTS = "kiela-clark"
+"""The one suite whose aggregate takes a dataset beside its variant, as that paper's did."""
+
+
+@attrs.frozen
+class Choice:
+    """A dataset as a study asks for it."""
+
+    name: str
+    place: str | None = None
+    """The absolute path of a user's own file, which `name` is the stem of."""
+    task: str | None = None
+    decoding: tuple[str, str] = ("utf-8", "strict")
+    counted: bool = False
+    """Whether the aggregate takes it even beside the dataset that it is a variant of."""
+    optional: bool = attrs.field(default=False, eq=False)
+    """Whether a run succeeds although it cannot be had."""
+
+
+@attrs.frozen(eq=False)
+class Benchmark:
+    choice: Choice
+    task: Any
+    info: DatasetInfo
+    origin: Origin | None = None
+    hash: str = ""
+    """Of the files and of how they are read."""
+    items: Any = None
+    missing: UnavailableError | None = None
+
+
+def default_suite(language: str) -> str:
+    return "core" if language == "en" else language
+
+
+def suites(registry: Registry) -> dict[str, list[Dataset]]:
+    found: dict[str, list[Dataset]] = {}
+    for dataset in registry.all("dataset"):
+        for suite in dataset.suites:
+            found.setdefault(suite, []).append(dataset)
+    return found
+
+
+def choose(
+    spec: str, base: Path, language: str, decoding: tuple[str, str], registry: Registry
+) -> Iterator[Choice]:
+    """The datasets behind a name, a suite, a path or `TASK:PATH`. A name wins over a file so named."""
+    if registry.has("dataset", spec):
+        registry.get("dataset", spec)
+        yield Choice(spec)
+        return
+    known, suite = suites(registry), spec.lower()
+    if suite in known:
+        for dataset in known[suite]:
+            withheld = any(isinstance(file, Resource) and file.withheld for file in dataset.files)
+            optional = withheld or suite == default_suite(language)
+            yield Choice(dataset.name, counted=suite == COUNTS_VARIANTS, optional=optional)
+        return
+    task, colon, rest = spec.partition(":")
+    named = bool(colon) and registry.has("task", task)
+    path = base / Path(rest if named else spec).expanduser()
+    if not os.path.lexists(path):
+        if named or path.suffix or os.sep in spec:
+            raise InputError(path, "there is no such file.")
+        names = (name for dataset in registry.all("dataset") for name in (dataset.name, *dataset.aliases))
+        raise registry.unknown("dataset", spec, [*names, *known])
+    place = Path(os.path.abspath(path))  # noqa: PTH100 - a link keeps its own name
+    stem = place.name if place.is_dir() else Path(Source(place).name).stem
+    yield Choice(stem, str(place), task if named else None, decoding)
+
+
+def distinct(choices: list[Choice], registry: Registry) -> list[Choice]:
+    """Each dataset once, under a name of its own."""
+    kept: dict[object, Choice] = {}
+    for choice in choices:
+        identity = (choice.place, choice.task) if choice.place else registry.get("dataset", choice.name)
+        first = kept.setdefault(identity, choice)
+        either = {"counted": first.counted or choice.counted, "optional": first.optional and choice.optional}
+        kept[identity] = attrs.evolve(first, **either)
+    found = list(kept.values())
+    for spell in (lambda path: path.name, lambda path: f"{path.parent.name}/{path.name}"):
+        names = [choice.name for choice in found]
+        found = [
+            attrs.evolve(c, name=spell(Path(c.place))) if c.place and names.count(c.name) > 1 else c
+            for c in found
+        ]
+    if len({choice.name for choice in found}) < len(found):
+        raise UsageError("Two datasets have the same file name and folder name. Rename one.")
+    return found
+
+
+def load(choice: Choice, registry: Registry, runtime: Runtime) -> Benchmark:
+    """A file that cannot be read is refused. One that cannot be had gives a Benchmark that says why."""
+    if choice.place:
+        from vsmeval.corpus.paths import expand
+
+        sources = [Source(path, *choice.decoding) for path in expand(choice.place)]
+        dataset = Dataset(DEFAULT_TASK, files=(), task=choice.task or _task_for(sources, registry))
+        name, origin = choice.name, None
+    else:
+        dataset = registry.get("dataset", choice.name)
+        name, origin = dataset.name, registry.origin(dataset)
+    task = registry.get("task", dataset.task)
+    variant_of = None if choice.counted else dataset.variant_of
+    info = DatasetInfo(name, task.name, task.measure, task.aggregated, variant_of, dataset.citation)
+    try:
+        sources = sources if choice.place else [_source(file, name, runtime) for file in dataset.files]
+    except UnavailableError as error:
+        return Benchmark(choice, task, info, origin, missing=error)
+    with Bound.of(registry, task).guard():
+        items = task.read(sources, **dataset.options)
+    names = [source.name for source in sources] if len(sources) > 1 else []
+    layout = (task.name, repr(sorted(dataset.options.items())), choice.decoding, names)
+    return Benchmark(choice, task, info, origin, digest(content_hash(s.path for s in sources), layout), items)
+
+
+def _source(file: Resource | Path, name: str, runtime: Runtime) -> Source:
+    if not isinstance(file, Resource):
+        return Source(file)
+    from vsmeval.data.fetch import fetch
+
+    return Source(fetch(file, name, runtime), member=file.member)
+
+
+def _task_for(sources: list[Source], registry: Registry) -> str:
+    tasks = [task.name for task in registry.all("task") if task.recognises and task.recognises(sources)]
+    if len(tasks) > 1:
+        options = " or ".join(f"--dataset {task}:FILE" for task in tasks)
+        raise InputError(str(sources[0]), f"its layout fits more than one task. Say which: {options}.")
+    return tasks[0] if tasks else DEFAULT_TASK

@@ -1,0 +1,204 @@
+"""Check a block of options, as typed, and turn it into lists of values."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from vsmeval.errors import UsageError, unknown_name
+from vsmeval.plugin.contracts import KINDS, FunctionPlugin, Plugin
+from vsmeval.plugin.parameters import Parameter
+from vsmeval.plugin.registry import Registry, from_function
+from vsmeval.results.records import Value
+from vsmeval.study.inputs import Inputs
+from vsmeval.study.options import BLOCK, MODEL, SHARED, flag
+
+_WITH_PARAMETERS = [name for name, kind in KINDS.items() if issubclass(kind, FunctionPlugin)]
+
+
+@attrs.frozen
+class Given:
+    """An option's value as it was typed, and where."""
+
+    value: Any
+    base: Path = Path()
+    """What relative paths start from."""
+    place: str = ""
+    """A study file and line."""
+
+
+@attrs.frozen
+class Block:
+    """Every combination of these values is a model, unless it matches one of the exclusions."""
+
+    values: Mapping[str, list[Value]]
+    datasets: list[tuple[str, Path]]
+    exclusions: list[Mapping[str, list[Value]]]
+    name: str = ""
+
+
+def setting(plugin: Plugin, parameter: str, registry: Registry) -> str:
+    """The key that a model has for a plugin's parameter."""
+    if parameter in SHARED:
+        return parameter
+    namesakes = sum(registry.has(kind, plugin.name) for kind in _WITH_PARAMETERS)
+    return f"{plugin.kind}:{plugin.name}.{parameter}" if namesakes > 1 else f"{plugin.name}.{parameter}"
+
+
+def listed(value: Any, commas: bool = True) -> list[Any]:
+    """One value, a list of them or comma-separated text, as a flat list."""
+    if isinstance(value, str):
+        return [part.strip() for part in value.split(",") if part.strip()] if commas else [value]
+    if isinstance(value, Iterable) and not isinstance(value, Mapping):
+        return [item for part in value for item in listed(part, commas)]
+    return [value]
+
+
+@attrs.frozen
+class BlockParser:
+    registry: Registry
+    inputs: Inputs
+
+    def parse(self, options: Mapping[str, Given]) -> Block:
+        values: dict[str, list[Value]] = {}
+        datasets, exclusions, name = [], [], ""
+        for key, given in options.items():
+            try:
+                if key == "name":
+                    name = str(given.value)
+                elif key == "dataset":
+                    datasets = [(self._dataset(item), given.base) for item in _datasets(given)]
+                elif key == "exclude":
+                    exclusions = [self._exclusion(item, given.base) for item in listed(given.value)]
+                else:
+                    values |= self._axes(key, given.value, given.base)
+            except UsageError as error:
+                raise UsageError(f"{given.place}: {error}" if given.place else str(error)) from None
+        return Block(values, datasets, exclusions, name)
+
+    def _axes(self, key: str, given: Any, base: Path) -> dict[str, list[Value]]:
+        if key == "set":
+            axes: dict[str, list[Value]] = {}
+            for name, items in _assignments(given):
+                target, parameter = self._parameter(name)
+                values = self._values(target, parameter, listed(items))
+                axes[target] = list(dict.fromkeys([*axes.get(target, []), *values]))
+            return axes
+        if key in ("corpus", "vectors"):
+            return {key: list(dict.fromkeys(self.inputs.add(key, given, base, self.registry)))}
+        if key not in MODEL:
+            raise unknown_name("option", key, [*BLOCK, "exclude", "name"])
+        items = [os.fspath(item) if isinstance(item, os.PathLike) else item for item in listed(given)]
+        if len(items) > 1 and not MODEL[key].axis:
+            raise UsageError(f"{flag(key)} takes one value.")
+        values = self._values(key, MODEL[key].parameter, items)
+        if key in ("stopwords", "subspace"):
+            values = [self.inputs.add_file_or_name(key, str(value), base) for value in values]
+        elif key == "language":
+            values = [_language(str(value)) for value in values]
+        return {key: list(dict.fromkeys(values))}
+
+    def _values(self, key: str, parameter: Parameter, items: list[Any]) -> list[Value]:
+        if not items:
+            raise UsageError(f"{flag(key)} has no value.")
+        if parameter.plugin_kind:
+            return [name for item in items for name in self._plugins(parameter.plugin_kind, item)]
+        if items == ["all"] and not parameter.types:
+            return list(parameter.choices)
+        return [parameter.parse(item, flag(key)) for item in items]
+
+    def _plugins(self, kind: str, item: Any) -> list[str]:
+        if not isinstance(item, str):
+            return [self._adopt(kind, item)]
+        plugins = self.registry.all(kind) if item.lower() == "all" else [self.registry.get(kind, item)]
+        if kind == "embedder" and item.lower() == "all":
+            plugins = [plugin for plugin in plugins if plugin.eats != "file"]
+        return [self.registry.get(kind, plugin.name).name for plugin in plugins]
+
+    def _adopt(self, kind: str, item: Any) -> str:
+        """Register a plugin or a plain function that lives in memory, under a name that is free."""
+        if not isinstance(item, KINDS[kind]) and not callable(item):
+            raise UsageError(f"Expected the name of a {kind}, not {item!r}.")
+        for known in self.registry.all(kind):
+            if item in (known, getattr(known, "function", None)):
+                return str(known.name)
+        stem = item.name if isinstance(item, Plugin) else getattr(item, "__name__", kind).strip("<>")
+        names = (f"{stem}-{number}" if number > 1 else stem for number in range(1, 10_000))
+        name = next(name for name in names if not self.registry.has(kind, name))
+        if not isinstance(item, Plugin):
+            item = from_function(kind, item, name)
+        self.registry.add(item if item.name == name else attrs.evolve(item, name=name, aliases=()))
+        return name
+
+    def _dataset(self, item: Any) -> str:
+        return os.fspath(item) if isinstance(item, str | os.PathLike) else self._adopt("dataset", item)
+
+    def _parameter(self, name: str) -> tuple[str, Parameter]:
+        owner, _, wanted = name.strip().rpartition(".")
+        kind, _, owner = owner.rpartition(":")
+        kind = "weighter" if kind == "weight" else kind
+        if not owner:
+            raise UsageError(f"--set takes NAME.PARAM=VALUES, as in posmi.alpha=0.75,1, not {name!r}.")
+        kinds = [k for k in _WITH_PARAMETERS if kind in ("", k) and self.registry.has(k, owner)]
+        if not kinds:
+            known = (plugin.name for k in _WITH_PARAMETERS for plugin in self.registry.all(k))
+            raise self.registry.unknown(kind or "plugin", owner, known)
+        if len(kinds) > 1:
+            raise UsageError(
+                f"{owner!r} names several plugins. Write {' or '.join(f'{k}:{name}' for k in kinds)}."
+            )
+        plugin, wanted = self.registry.get(kinds[0], owner), wanted.replace("-", "_")
+        if wanted == "device":
+            raise UsageError("Set the device with --device.")
+        if wanted not in plugin.parameters:
+            raise unknown_name(f"parameter of {plugin.name}", wanted, plugin.parameters)
+        return setting(plugin, wanted, self.registry), plugin.parameters[wanted]
+
+    def _exclusion(self, item: Any, base: Path) -> dict[str, list[Value]]:
+        if not isinstance(item, Mapping) or not item:
+            raise UsageError(
+                f'An exclusion is a table such as {{ weight = "mi", metric = "lin" }}, not {item!r}.'
+            )
+        found: dict[str, list[Value]] = {}
+        for key, given in item.items():
+            if key in ("corpus", "vectors"):
+                found[key] = listed(given, commas=False)
+            elif "." in key or (isinstance(given, Mapping) and key != "set"):
+                found |= self._axes("set", {key: given}, base)
+            else:
+                found |= self._axes(key.replace("-", "_"), given, base)
+        return found
+
+
+def _datasets(given: Given) -> list[Any]:
+    """Commas separate datasets, except in the name of a file that exists."""
+    items = listed(given.value, commas=False)
+    whole = [[item] if os.path.lexists(given.base / str(item)) else listed(item) for item in items]
+    if not any(whole):
+        raise UsageError("--dataset has no value.")
+    return [item for group in whole for item in group]
+
+
+def _assignments(given: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """From `NAME.PARAM=V1,V2`, or from a mapping, which TOML nests at the dots."""
+    if isinstance(given, Mapping):
+        for key, value in given.items():
+            yield from (
+                _assignments(value, f"{prefix}{key}.")
+                if isinstance(value, Mapping)
+                else [(prefix + key, value)]
+            )
+        return
+    for item in listed(given, commas=False):
+        name, _, values = str(item).partition("=")
+        yield name, values
+
+
+def _language(code: str) -> str:
+    found = re.fullmatch(r"([a-z]{2,3})([-_][a-z0-9]+)*", code.lower())
+    if not found:
+        raise UsageError(f"--language takes a code such as en, de or tr, not {code!r}.")
+    return found[1]

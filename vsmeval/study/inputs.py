@@ -1,0 +1,130 @@
+"""The corpora, vector files and stop lists of a study, each with a name and a hash of its content."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import attrs
+import numpy as np
+
+from vsmeval.corpus.paths import expand
+from vsmeval.data.resource import Resource
+from vsmeval.errors import InputError, UsageError
+from vsmeval.files import Source, content_hash
+from vsmeval.plugin.registry import Registry
+from vsmeval.runtime import Runtime
+from vsmeval.store import digest, volatile_key
+
+DEFAULT_CORPUS = "sample"
+
+
+@attrs.frozen(eq=False)
+class Input:
+    """A user's files, a download, or an object in memory."""
+
+    hash: str
+    place: str | None = None
+    """The absolute path or glob, for a user's files."""
+    files: tuple[Path, ...] = ()
+    download: Resource | None = None
+    reader: str | None = None
+    value: Any = None
+    fetched: Path | None = None
+    """Where the download is, once that is known."""
+
+    def sources(self, name: str, decoding: tuple[str, str], runtime: Runtime) -> list[Source]:
+        if self.download is None:
+            return [Source(path, *decoding) for path in self.files]
+        from vsmeval.data.fetch import fetch
+
+        return [Source(self.fetched or fetch(self.download, name, runtime), member=self.download.member)]
+
+
+class Inputs(dict[str, Input]):
+    """By role and name, such as `corpus:wiki`. The `add` methods give the names."""
+
+    def add(self, role: str, given: Any, base: Path, registry: Registry) -> list[str]:
+        """`given` is a path, a name, `LABEL=PATH` or an object; or a list or a labelled mapping of those."""
+        if isinstance(given, Mapping) and given and not _is_vector(next(iter(given.values()))):
+            labelled = list(given.items())
+        elif isinstance(given, list | tuple) and _is_several(role, given):
+            labelled = [(None, item) for item in given]
+        else:
+            labelled = [(None, given)]
+        return [self._add_one(role, label, item, base, registry) for label, item in labelled]
+
+    def add_default_corpus(self, registry: Registry) -> str:
+        return self._named("corpus", [DEFAULT_CORPUS], _download(registry, "corpus", DEFAULT_CORPUS))
+
+    def add_file_or_name(self, role: str, spec: str, base: Path) -> str:
+        """A file's name, or `spec` itself if it is not a file."""
+        path = base / Path(spec).expanduser()
+        if not os.path.isfile(path):  # noqa: PTH113 - a name may be no valid path
+            return spec.lower()
+        found = Input(content_hash([path]), str(path.absolute()), (path.absolute(),))
+        return self._named(role, [path.name, f"{path.parent.name}/{path.name}"], found)
+
+    def _add_one(self, role: str, label: str | None, given: Any, base: Path, registry: Registry) -> str:
+        if not isinstance(given, str | os.PathLike):
+            same = (known for known in self.values() if known.value is given)
+            found = next(same, Input(volatile_key(), value=given))
+            return self._named(role, [label or ("sentences" if role == "corpus" else "vectors")], found)
+        spec = os.fspath(given)
+        before, equals, after = spec.partition("=")
+        if equals and not label and not os.path.lexists(base / spec) and os.sep not in before:
+            label, spec = before, after
+        if not spec:
+            raise UsageError(f"--{role} is empty: give a path or a name.")
+        path = base / Path(spec).expanduser()
+        if not os.path.lexists(path) and registry.has("download", spec):
+            return self._named(role, [label or spec], _download(registry, role, spec))
+        if not os.path.lexists(path) and spec.replace("-", "").isalnum():
+            names = ", ".join(known.name for known in registry.all("download") if known.role == role)
+            raise InputError(spec, f"there is no such file or folder, and it is none of these: {names}.")
+        if role == "corpus":
+            files = hashed = expand(path)
+        else:
+            from vsmeval.space.formats import companions
+
+            files, hashed = [path], companions(path)
+        place = Path(os.path.abspath(path))  # noqa: PTH100 - a link keeps its own name
+        found = Input(content_hash(hashed), str(place), tuple(file.absolute() for file in files))
+        stem = place.name if place.is_dir() else Path(Source(place).name).stem
+        stem = stem if place.exists() else f"{place.parent.name}/{place.name}"
+        names = [label] if label else [stem, place.name, f"{place.parent.name}/{stem}"]
+        return self._named(role, names, found)
+
+    def _named(self, role: str, names: list[str], found: Input) -> str:
+        """The first of `names` that no other input has, or else the first with a number."""
+        for name in (*names, *(f"{names[0]}-{number}" for number in range(2, len(self) + 3))):
+            known = self.setdefault(f"{role}:{name}", found)
+            if (known.hash, known.place) == (found.hash, found.place):
+                break
+        return name
+
+
+def _download(registry: Registry, role: str, name: str) -> Input:
+    download = registry.get("download", name)
+    if download.role != role:
+        raise UsageError(f"{name} is not for --{role}. Use --{download.role} {name}.")
+    return Input(digest(download.file.checksum), download=download.file, reader=download.reader)
+
+
+def _is_vector(value: Any) -> bool:
+    """As opposed to a path, a corpus or a whole model."""
+    first = value[0] if isinstance(value, list | tuple) and value else None
+    return isinstance(first, int | float | np.number) or getattr(value, "ndim", None) == 1
+
+
+def _is_several(role: str, items: list | tuple) -> bool:
+    """As opposed to one corpus of token lists, or one model as words and an array."""
+    if role == "corpus":
+        return bool(items) and all(isinstance(item, str | os.PathLike) for item in items)
+    return not (len(items) == 2 and isinstance(items[0], list | tuple | np.ndarray) and _is_rows(items[1]))
+
+
+def _is_rows(value: Any) -> bool:
+    return getattr(value, "ndim", None) == 2 or (
+        isinstance(value, list) and bool(value) and _is_vector(value[0])
+    )

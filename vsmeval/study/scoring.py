@@ -1,0 +1,187 @@
+"""Score the models that share one space, doing only what is not in the store."""
+
+import errno
+import functools
+import json
+import operator
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+import attrs
+import numpy as np
+
+from vsmeval.errors import CacheError, PluginError, UnavailableError, UndefinedError, VsmevalError
+from vsmeval.plugin.bound import Bound
+from vsmeval.plugin.registry import describe
+from vsmeval.results.measures import scored
+from vsmeval.results.records import Outcome, Provenance, Result, Status
+from vsmeval.space.base import DenseSpace, Space
+from vsmeval.space.lexicon import Needs
+from vsmeval.store import digest
+from vsmeval.study.benchmarks import Benchmark
+from vsmeval.study.plan import Settings
+from vsmeval.study.recipe import Recipe
+from vsmeval.study.stages import Stages
+
+_ARRAYS = {"values": np.float64, "gold": np.float64, "parts": np.int32, "units": np.int32}
+_LIBRARIES = ("numpy", "scipy", "numba", "gensim", "torch")
+
+
+@attrs.frozen(eq=False)
+class Cell:
+    """One model on one dataset."""
+
+    recipe: Recipe
+    benchmark: Benchmark
+
+    @property
+    def task(self) -> Bound:
+        return self.recipe.pantry.bound(self.benchmark.task, self.recipe.model)
+
+    @functools.cached_property
+    def key(self) -> str:
+        """Identifies the per-item scores."""
+        return digest(
+            self.recipe.space_key, self.recipe.plugin("metric").key, self.task.key, self.benchmark.hash
+        )
+
+    @property
+    def is_scored(self) -> bool:
+        """False if it is plain beforehand that there will be no score."""
+        return not (self.benchmark.missing or self.recipe.undefined)
+
+    def row_key(self, settings: Settings) -> str:
+        """Identifies the whole result, with its names."""
+        names = (self.benchmark.choice.name, attrs.astuple(self.benchmark.info))
+        return digest(self.key, self.recipe.model, names, settings.label, settings.author, settings.link)
+
+
+@attrs.frozen(eq=False)
+class Scorer:
+    """For the cells of one space. It builds the space, and each task's shared work, only when needed."""
+
+    cells: Sequence[Cell]
+    stages: Stages
+    settings: Settings
+    errors: list[Exception] = attrs.Factory(list)
+    """What stopped cells, each once."""
+    _made: dict[object, Any] = attrs.field(factory=dict, init=False)
+
+    def results(self, wanted: Sequence[int], advance: Callable[[], object]) -> Iterator[tuple[int, Result]]:
+        """The results of the cells with those numbers, a dataset at a time."""
+        groups: dict[tuple[Benchmark, Bound], list[int]] = {}
+        for number in wanted:
+            groups.setdefault((self.cells[number].benchmark, self.cells[number].task), []).append(number)
+        for group, numbers in groups.items():
+            for number in numbers:
+                yield number, self._result(self.cells[number])
+                advance()
+            self._made.pop(group, None)
+
+    def _result(self, cell: Cell) -> Result:
+        start, benchmark, store = time.perf_counter(), cell.benchmark, self.stages.runtime.store
+        row = cell.recipe.model, benchmark.choice.name, benchmark.info
+        try:
+            if benchmark.missing:
+                raise benchmark.missing
+            if cell.recipe.undefined:
+                raise cell.recipe.undefined
+            kept = store.get("scores", cell.key)
+            outcome = _unpacked(kept) if kept else self._outcome(cell)
+            if not kept:
+                store.put("scores", cell.key, _packed(outcome))
+        except CacheError:
+            raise
+        except Exception as error:
+            if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG):
+                raise store.unwritable(error) from error
+            if not any(error is known for known in self.errors):
+                self.errors.append(error)
+            total = 0 if benchmark.missing else len(benchmark.items)
+            reason = describe(error) if isinstance(error, VsmevalError) else f"Failed with {describe(error)}"
+            return Result(*row, _status(error), reason, total=total, provenance=self._provenance(cell, start))
+        return scored(*row, outcome, self._provenance(cell, start))
+
+    def _outcome(self, cell: Cell) -> Outcome:
+        space: Space = self._once("space", lambda: self.stages.space(cell.recipe, self._needs()))
+        benchmark, task = cell.benchmark, cell.task
+        score = self._once((benchmark, task), lambda: task(benchmark.items, space, self.stages.runtime))
+        with task.guard():
+            outcome = score(cell.recipe.plugin("metric").measurer())
+            if not isinstance(outcome, Outcome) or np.ndim(outcome.values) != 1:
+                raise PluginError(
+                    "its scoring function must return a vsmeval.Outcome with one value an item."
+                )
+            about = space.details if isinstance(space, DenseSpace) else {}
+            details = json.loads(json.dumps({**about, **outcome.details}, allow_nan=False))
+            return attrs.evolve(outcome, details=details)
+
+    def _needs(self) -> Needs:
+        """Of all the cells, done or not, so that the same rows are found in the store next time."""
+        pantry = self.cells[0].recipe.pantry
+        distinct = {(c.benchmark, c.task): c for c in self.cells if not c.benchmark.missing}.values()
+        return functools.reduce(operator.or_, (pantry.needs(c.benchmark, c.recipe.model) for c in distinct))
+
+    def _once(self, key: object, make: Callable[[], Any]) -> Any:
+        if key not in self._made:
+            try:
+                self._made[key] = make()
+            except Exception as error:
+                self._made[key] = error
+        if isinstance(self._made[key], Exception):
+            raise self._made[key]
+        return self._made[key]
+
+    def _provenance(self, cell: Cell, start: float) -> Provenance:
+        recipe, benchmark, settings = cell.recipe, cell.benchmark, self.settings
+        inputs, origins = self._once(("made of", recipe), lambda: (recipe.inputs, recipe.origins))
+        others = (*recipe.plugin("metric").origins, *cell.task.origins, benchmark.origin)
+        packages = {origin.package: origin for origin in (*origins, *others) if origin}
+        hashes = {name: found.hash for name, found in inputs.items()}
+        places = {name: found.place for name, found in inputs.items()}
+        if not benchmark.missing:
+            hashes[f"dataset:{benchmark.info.name}"] = benchmark.hash
+        task = f"{benchmark.choice.task}:" if benchmark.choice.task else ""
+        places[f"dataset:{benchmark.info.name}"] = benchmark.choice.place and task + benchmark.choice.place
+        places |= {f"plugin:{o.package}": str(o.root) for o in packages.values() if o.root in settings.plugin}
+        versions = {name: origin.version for name, origin in packages.items() if origin.version}
+        loaded = {name: getattr(sys.modules.get(name), "__version__", None) for name in _LIBRARIES}
+        return Provenance(
+            key=cell.row_key(settings) if not benchmark.missing else "",
+            inputs=hashes,
+            code={name: origin.code for name, origin in packages.items()},
+            versions=versions | {name: str(version) for name, version in loaded.items() if version},
+            sources={name: (place,) for name, place in places.items() if place},
+            created=datetime.now(UTC).isoformat(timespec="microseconds"),
+            seconds=round(time.perf_counter() - start, 4),
+            label=settings.label,
+            author=settings.author,
+            link=settings.link,
+        )
+
+
+def _status(error: Exception) -> Status:
+    if isinstance(error, UndefinedError):
+        return "undefined"
+    return "unavailable" if isinstance(error, UnavailableError) else "failed"
+
+
+def _packed(outcome: Outcome) -> bytes:
+    """A line of JSON, then the arrays' bytes."""
+    given = {name: getattr(outcome, name) for name in _ARRAYS}
+    arrays = {name: np.asarray(array, _ARRAYS[name]) for name, array in given.items() if array is not None}
+    header = json.dumps([{name: array.shape for name, array in arrays.items()}, outcome.details])
+    return b"".join([header.encode(), b"\n", *(array.tobytes() for array in arrays.values())])
+
+
+def _unpacked(content: bytes) -> Outcome:
+    offset = content.index(b"\n") + 1
+    shapes, details = json.loads(content[:offset])
+    arrays: dict[str, Any] = {}
+    for name, shape in shapes.items():
+        arrays[name] = np.frombuffer(content, _ARRAYS[name], np.prod(shape), offset).reshape(shape).copy()
+        offset += arrays[name].nbytes
+    return Outcome(**arrays, details=details)

@@ -1,0 +1,185 @@
+"""Build a model's corpus, counts and vectors. Each stage pulls from the one before, or from the store."""
+
+import functools
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import attrs
+import numpy as np
+
+from vsmeval.corpus.build import corpus_from_sentences, read_corpus
+from vsmeval.corpus.model import Corpus
+from vsmeval.counts.counter import Counter
+from vsmeval.counts.matrix import Counts
+from vsmeval.errors import PluginError, VsmevalError
+from vsmeval.files import Source
+from vsmeval.plugin.bound import Bound
+from vsmeval.runtime import Runtime
+from vsmeval.space.base import DenseSpace, Request, Space
+from vsmeval.space.lexicon import Lexicon, Needs
+from vsmeval.space.weighted import WeightedSpace
+from vsmeval.store import digest
+from vsmeval.study.plan import decoding
+from vsmeval.study.recipe import Recipe
+
+T = TypeVar("T")
+
+
+@attrs.frozen(eq=False)
+class Stages:
+    """Holds the latest value of each stage, so models that share one should come one after another."""
+
+    runtime: Runtime
+    delegate: Callable[[list[tuple[int, int]]], None] | None = None
+    """See `Counts.delegate`."""
+    _latest: dict[str, tuple[str, Any]] = attrs.field(factory=dict, init=False)
+
+    def corpus(self, recipe: Recipe) -> Corpus:
+        return self._shared("corpus", recipe.corpus_key, lambda: self._part(recipe))
+
+    def counts(self, recipe: Recipe) -> Counts:
+        def make() -> Counts:
+            return Counts(self._counter(recipe), recipe.counts_key, self.runtime, self.delegate)
+
+        return self._shared("counts", recipe.counts_key, make)
+
+    def weights(self, recipe: Recipe, needs: Needs) -> WeightedSpace:
+        counts, weighter = self.counts(recipe), recipe.plugin("weight")
+        selection = recipe.selection
+        rows = (selection.targets, selection.lemmatizer, selection.min_count, selection.max_vocab)
+        lexicon = self._shared(
+            "lexicon", digest(recipe.corpus_key, rows), lambda: Lexicon(counts.words, recipe.language)
+        )
+        found = np.unique(lexicon.find(needs.words))
+        return WeightedSpace(
+            lexicon=lexicon,
+            signed=weighter.plugin.signed,
+            key=recipe.weights_key,
+            counts=counts,
+            weigh=weighter.formula(),
+            statistics=weighter.statistics(counts),
+            wanted=found[found >= 0],
+        )
+
+    def space(self, recipe: Recipe, needs: Needs) -> Space:
+        """The model's vectors: at least those that `needs` asks for."""
+        embedder = recipe.plugin("embedder").plugin
+        kept = embedder.trained and "corpus" in recipe.model
+        space = self._trained(recipe) if kept else self._embed(recipe, needs, self.runtime)
+        lexicon = space.lexicon
+        if lexicon.language != recipe.language:
+            lexicon = Lexicon(lexicon.words, recipe.language)
+        return attrs.evolve(space, lexicon=lexicon, signed=recipe.signed, key=recipe.space_key)
+
+    def _trained(self, recipe: Recipe) -> DenseSpace:
+        def train() -> dict[str, Any]:
+            with self.runtime.store.workspace(recipe.space_key) as folder:
+                space = self._embed(recipe, Needs(), attrs.evolve(self.runtime, checkpoints=folder))
+            assert isinstance(space, DenseSpace)
+            parts = {f"part-{name}": array for name, array in space.parts.items()}
+            return {
+                "words": list(space.words),
+                "vectors": space.vectors,
+                "details": dict(space.details),
+                **parts,
+            }
+
+        kept = self.runtime.store.arrays("vectors", recipe.space_key, train)
+        parts = {
+            name.removeprefix("part-"): array for name, array in kept.items() if name.startswith("part-")
+        }
+        return DenseSpace.of(kept["words"], kept["vectors"], parts=parts, details=kept["details"])
+
+    def _embed(self, recipe: Recipe, needs: Needs, runtime: Runtime) -> Space:
+        embedder = recipe.plugin("embedder")
+        eats = embedder.plugin.eats
+        food: Any = Request(needs, recipe.language)
+        if eats == "file":
+            vectors = recipe.input("vectors")
+            if vectors.value is not None:
+                from vsmeval.space.formats import from_python
+
+                return from_python(vectors.value)
+            source = vectors.sources(str(recipe.model["vectors"]), decoding(recipe.model), runtime)[0]
+            food = attrs.evolve(food, source=source)
+        elif eats != "words":
+            food = self.weights(recipe, needs) if eats == "weights" else getattr(self, eats)(recipe)
+        space = embedder(food, attrs.evolve(runtime, seed=int(recipe.model.get("seed") or 0)))
+        with embedder.guard():
+            _check(space, embedder.plugin.trained, recipe.signed)
+        return space
+
+    def _counter(self, recipe: Recipe) -> Counter:
+        from vsmeval.counts.listed import ListedCounter, ready_counter
+        from vsmeval.counts.selection import context_words, targets
+        from vsmeval.counts.window import WindowCounter
+
+        corpus, selection, context = self.corpus(recipe), recipe.selection, recipe.plugin("context")
+        if corpus.counts is not None:
+            return ready_counter(corpus, selection, recipe.counts_key, self.runtime)
+        if context.plugin.listed:
+            with context.guard():
+                return ListedCounter(corpus, selection, context, recipe.counts_key, self.runtime)
+        rows, columns = (axis(corpus, selection, self.runtime) for axis in (targets, context_words))
+        return WindowCounter(corpus, rows, columns, context())
+
+    def _part(self, recipe: Recipe) -> Corpus:
+        corpus, model = self._shared("tokens", recipe.tokens_key, lambda: self._read(recipe)), recipe.model
+        if any(key in model for key in ("subspace", "share", "tokens")):
+            from vsmeval.corpus import subset
+
+            if "subspace" in model:
+                corpus = subset.subspace(corpus, recipe.subspace_words, self.runtime)
+            if "share" in model:
+                corpus = subset.share(
+                    corpus, float(model["share"] or 1), int(model["seed"] or 0), self.runtime
+                )
+            if "tokens" in model:
+                corpus = subset.first_tokens(corpus, int(model["tokens"] or 0), self.runtime)
+        return corpus
+
+    def _read(self, recipe: Recipe) -> Corpus:
+        given, name = recipe.input("corpus"), str(recipe.model["corpus"])
+        if given.value is not None:
+            return corpus_from_sentences(given.value, recipe.tokenizing, self.runtime, name)
+        read = functools.partial(_read_file, {reader.plugin: reader for reader in recipe.readers})
+        parts = [(source, read) for source in given.sources(name, decoding(recipe.model), self.runtime)]
+        return read_corpus(name, recipe.tokens_key, parts, recipe.tokenizing, self.runtime)
+
+    def _shared(self, stage: str, key: str, make: Callable[[], T]) -> T:
+        """A failure is held too, so that a bad corpus is not read again for every model."""
+        if self._latest.get(stage, ("",))[0] != key:
+            self._latest.pop(stage, None)
+            try:
+                self._latest[stage] = key, make()
+            except VsmevalError as error:
+                self._latest[stage] = key, error
+        value = self._latest[stage][1]
+        if isinstance(value, VsmevalError):
+            raise value
+        return value
+
+
+def _read_file(readers: dict[Any, Bound], source: Source, out: Any) -> None:
+    from vsmeval.plugin.readers import pick_reader
+
+    readers[pick_reader(source, readers) if len(readers) > 1 else next(iter(readers))](source, out)
+
+
+def _check(space: object, trained: bool, signed: bool) -> None:
+    if not isinstance(space, DenseSpace if trained else Space):
+        raise PluginError(
+            f"it must return vsmeval.DenseSpace.of(words, vectors), not {type(space).__name__}."
+        )
+    if not isinstance(space, DenseSpace):
+        return
+    shape = np.shape(space.vectors)
+    if not isinstance(space.vectors, np.ndarray) or len(shape) != 2 or shape[0] != len(space) or not shape[1]:
+        raise PluginError(
+            f"it must give a NumPy array with a row for each of {len(space):,} words, not {shape}."
+        )
+    low, high = space.vectors.min(initial=0), space.vectors.max(initial=0)
+    if not np.isfinite([low, high]).all():
+        raise PluginError("its vectors hold NaN or infinity.")
+    if low < 0 and not signed:
+        raise PluginError("its vectors hold negative values, but it does not declare signed=True.")
