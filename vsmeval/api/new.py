@@ -1,0 +1,50 @@
+"""`new`: a plugin package to start from."""
+
+import keyword
+import os
+import re
+from pathlib import Path
+from string import Template
+
+from vsmeval.errors import UsageError, unknown_name
+from vsmeval.files import atomic_write
+
+KINDS = ("weighter", "metric", "context", "embedder", "dataset")
+_TEMPLATES = Path(__file__).parents[1] / "templates"
+
+
+def new(kind: str, name: str, out: str | os.PathLike[str] | None = None) -> Path:
+    """Write the package `vsmeval-NAME`, with one plugin of that kind and its tests. Returns its folder."""
+    from vsmeval.plugin.contracts import API_VERSION
+    from vsmeval.plugin.registry import Registry
+
+    if kind not in KINDS:
+        raise unknown_name("kind of plugin", kind, KINDS)
+    if not re.fullmatch(r"[a-z][a-z0-9]*([-_][a-z0-9]+)*", name) or name == "all":
+        raise UsageError(f"{name!r} cannot name a plugin. Use lower-case letters, digits and hyphens.")
+    if Registry.installed().has(kind, name):
+        raise UsageError(f"There is already a {kind} called {name!r}. Choose another name.")
+    package, identifier = f"vsmeval-{name}".replace("_", "-"), name.replace("-", "_")
+    folder, module = Path(out or package), f"vsmeval_{identifier}"
+    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+        raise UsageError(f"{folder} already exists. Remove it, or name another folder with --out.")
+    taken = keyword.iskeyword(identifier) or identifier in ("np", "vsmeval", "float", "list", "len")
+    words = {
+        "kind": kind,
+        "name": name,
+        "package": package,
+        "module": module,
+        "function": f"{identifier}_{kind}" if taken else identifier,
+        "option": "weight" if kind == "weighter" else kind,
+        "api": API_VERSION,
+    }
+    files = {"pyproject.toml": "pyproject", "README.md": "readme", "tests/test_plugin.py": "tests"}
+    files[f"{module}/__init__.py"] = kind
+    if kind == "dataset":
+        files[f"{module}/pairs.tsv"] = "pairs"
+    for target, template in files.items():
+        with atomic_write(folder / target) as draft:
+            draft.write_text(
+                Template((_TEMPLATES / f"{template}.txt").read_text("utf-8")).substitute(words), "utf-8"
+            )
+    return folder
