@@ -173,11 +173,9 @@ def _check(space: object, trained: bool, signed: bool) -> None:
         )
     if not isinstance(space, DenseSpace):
         return
-    shape = np.shape(space.vectors)
-    if not isinstance(space.vectors, np.ndarray) or len(shape) != 2 or shape[0] != len(space) or not shape[1]:
-        raise PluginError(
-            f"it must give a NumPy array with a row for each of {len(space):,} words, not {shape}."
-        )
+    shape, words = np.shape(space.vectors), len(space.words)
+    if not isinstance(space.vectors, np.ndarray) or len(shape) != 2 or shape[0] != words or not shape[1]:
+        raise PluginError(f"it must give a NumPy array with a row for each of {words:,} words, not {shape}.")
     low, high = space.vectors.min(initial=0), space.vectors.max(initial=0)
     if not np.isfinite([low, high]).all():
         raise PluginError("its vectors hold NaN or infinity.")
