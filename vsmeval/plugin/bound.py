@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import attrs
@@ -13,6 +14,7 @@ import numpy as np
 from vsmeval.counts.cells import Cells, Floats, Formula
 from vsmeval.counts.matrix import Counts
 from vsmeval.errors import PluginError, VsmevalError
+from vsmeval.files import content_hash, is_hidden
 from vsmeval.plugin.registry import Origin, Registry, describe
 from vsmeval.results.records import Value
 from vsmeval.space.pairs import Measurer, Pairs
@@ -20,6 +22,13 @@ from vsmeval.store import digest
 
 UNKEYED = ("device",)
 """Parameters that say where work runs, not what it computes."""
+PLACES = ("model", "path")
+"""Parameters that may name a file or a folder. If they do, its content is part of the key."""
+
+
+def _content(path: Path) -> str:
+    found = [path, *sorted(file for file in path.rglob("*") if not is_hidden(file.relative_to(path)))]
+    return content_hash(filter(Path.is_file, found))
 
 
 @attrs.frozen(eq=False)
@@ -42,7 +51,10 @@ class Bound:
                 arguments[name] = attrs.evolve(inner.plugin, function=inner)
                 origins += inner.origins
         keyed = {name: value for name, value in values.items() if name not in UNKEYED}
-        key = digest(plugin.kind, plugin.name, keyed, [origin.code for origin in origins])
+        files = [
+            _content(Path(value)) for name in PLACES if isinstance(value := values.get(name), str) and value
+        ]
+        key = digest(plugin.kind, plugin.name, keyed, files, [origin.code for origin in origins])
         return cls(plugin, tuple(origins), arguments, key)
 
     def __call__(self, *given: Any) -> Any:
