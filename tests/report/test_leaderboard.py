@@ -140,6 +140,21 @@ def test_the_command_is_quoted_and_shows_no_absolute_path(tmp_path, monkeypatch)
     assert tmp_path.name not in command and "home" not in command
 
 
+def test_the_pages_command_gives_the_same_score_again(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "my $vectors.txt").write_text("cat 1 0\ndog 4 3\ncar 3 4\nsky 0 1\n")
+    (tmp_path / "it's.tsv").write_text("dog\tcar\t9\ncat\tdog\t5\ncat\tcar\t7\ncat\tsky\t1\n")
+    options = ["--vectors", "my $vectors.txt", "--dataset", "it's.tsv", "--metric", "cosine,chebyshev"]
+    credit = ["--label", "Ours", "--author", "A lab", "--link", "https://example.org"]
+    assert vsmeval("run", *options, *credit, "--out", "entry").exit_code == 0
+    rows = page_data(leaderboard("entry"))["rows"]
+    assert [(row["author"], row["link"]) for row in rows] == [("A lab", "https://example.org")] * 2
+    for row in rows:
+        (again,) = json.loads(vsmeval(*shlex.split(row["command"])[1:], "--format", "json").stdout)["results"]
+        assert again["model"]["metric"] == row["settings"]["metric"]
+        assert again["score"] == pytest.approx(row["score"], abs=1e-6)
+
+
 def test_entries_with_one_label_are_told_apart():
     rows = [result({**MODEL, "window": size}, "men", size, label="ours") for size in (1, 9)]
     board = leaderboard(Results(rows + entry("theirs", 0.1, ["men"])))

@@ -92,6 +92,11 @@ def test_models_that_no_setting_picks_out_are_counted():
     assert "Failed (2 models on men): it raised." in prose(Results(rows))
 
 
+def test_a_scope_never_names_cells_that_are_fine():
+    rows = [*vectors(["men"], a=0.3, b=1.0), *vectors(["ws353"], a=1.0, b=0.3)]
+    assert "Coverage is under 50% (2 results)" in prose(Results(rows))
+
+
 def test_more_axes_give_a_ranking_with_only_the_columns_that_vary():
     results = Results(matrix(["posmi", "mi"], ["cosine", "jsd"], ["men", "ws353"], window=[1, 5]))
     (table,) = results.tables()

@@ -109,7 +109,9 @@ def _scope(results: ResultSet, rows: Sequence[Result]) -> str:
     models = {frozenset(model.items()): model for model in {id(r.model): r.model for r in rows}.values()}
     everywhere = len(datasets) == len(results.datasets) > 1
     which = _which(results, models.values()) if len(models) < len(results.models) else ""
-    scope = " on ".join(filter(None, [which, "" if everywhere else listed(datasets, 30)]))
+    if len(rows) < len(models) * len(datasets):
+        which = counted(len(rows), "result")
+    scope = " on ".join(filter(None, [which, "" if everywhere else listed(datasets, 12)]))
     return f" ({scope})" if scope else ""
 
 
