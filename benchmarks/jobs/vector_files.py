@@ -71,6 +71,14 @@ def run(bench: Bench) -> Iterator[Figure]:
             ours, "gensim", inside(bench, GENSIM + LOAD, path), target,
             f"Imports are not timed. Memory beyond them is {share:.2f}x the array, words included.",
         )  # fmt: skip
+    for suffix, kind in [(".vec", "text"), (".bin", "binary")]:
+        path = vector_file(bench, usual, suffix)
+        ours = bench.vsmeval("run", "--vectors", path, "--dataset", "rg65", repeat=3)
+        theirs = bench.command(sys.executable, "-c", GENSIM + LOAD, path)
+        note = "Whole processes. Ours also hashes the file, and keeps only the dataset's words."
+        yield Figure(
+            f"`run` on 171,000 x 200 vectors, {kind}", ours, "gensim, loading alone", theirs, 2, note
+        )
     for name, kind in [("written.vec", "text"), ("written.bin", "binary")]:
         paths = vector_file(bench, usual, ".bin"), bench.work / name
         ours, theirs = inside(bench, OURS + SAVE, *paths, repeat=3), inside(bench, GENSIM + SAVE, *paths)

@@ -1,0 +1,121 @@
+import math
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from vsmeval_transformers import transformer
+
+import vsmeval
+
+pytestmark = pytest.mark.extended
+
+MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+WORDS = ["cat", "Unbelievability", "new york", "zygote"]
+
+
+@pytest.fixture(scope="session")
+def folder():
+    from huggingface_hub import snapshot_download
+
+    return snapshot_download(MODEL, allow_patterns=["*.json", "vocab.txt", "model.safetensors"])
+
+
+@pytest.fixture(autouse=True)
+def isolated(folder, tmp_path, monkeypatch):
+    monkeypatch.setenv("VSMEVAL_OFFLINE", "1")
+    monkeypatch.setenv("VSMEVAL_CACHE", str(tmp_path / "cache"))
+
+
+def embed(words=(), first=0, **parameters):
+    return transformer(vsmeval.Request(vsmeval.Needs(words, first)), vsmeval.Runtime(), **parameters)
+
+
+def vectors(space, words):
+    rows = space.lexicon.find(words)
+    assert rows.min() >= 0
+    return space.rows(rows)
+
+
+def test_declaring_the_plugin_does_not_import_pytorch():
+    code = "import sys, vsmeval_transformers as p; p.vsmeval_embedders()[0].parameters; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert not {"torch", "transformers"} & set(loaded.split())
+
+
+@pytest.mark.parametrize(
+    ("pooling", "layer", "pool"),
+    [
+        ("mean", -1, lambda states: states[1:-1].mean(0)),
+        ("max", 0, lambda states: states[1:-1].max(0)),
+        ("first", 3, lambda states: states[1]),
+        ("last", 6, lambda states: states[-2]),
+        ("cls", -2, lambda states: states[0]),
+        ("sentence", -1, lambda states: states.mean(0)),
+    ],
+)
+def test_vectors_match_the_model_run_on_each_word_alone(folder, pooling, layer, pool):
+    from transformers import AutoModel, AutoTokenizer
+
+    tokenizer, network = AutoTokenizer.from_pretrained(folder), AutoModel.from_pretrained(folder)
+    outputs = [network(**tokenizer(word, return_tensors="pt"), output_hidden_states=True) for word in WORDS]
+    want = [pool(output.hidden_states[layer][0].detach().numpy()) for output in outputs]
+    assert_allclose(vectors(embed(WORDS, pooling=pooling, layer=layer), WORDS), want, atol=1e-4)
+
+
+def test_other_words_change_neither_a_vector_nor_the_vocabulary():
+    few, many = embed(WORDS[:2], first=900), embed([*WORDS, *(f"word{i}" for i in range(300))], first=1000)
+    assert_allclose(vectors(few, WORDS[:2]), vectors(many, WORDS[:2]), atol=1e-4)
+    assert (len(few), len(many)) == (900, 1000)
+    assert few.words[:900] == many.words[:900]
+    assert sum(len(block) for _, block in many.blocks()) == 1000
+
+
+def test_the_vocabulary_is_the_tokenisers_whole_words():
+    from vsmeval_transformers.encoder import Encoder
+
+    words = list(Encoder.load(MODEL, -1, "mean", "cpu").vocabulary(math.inf))
+    assert 20_000 < len(words) < 30_000
+    assert words.index("the") < words.index("cat") < words.index("leopard")
+    assert not {"[CLS]", "##ing", "[unused1]", "1990", "."} & set(words)
+
+
+def test_what_the_tokeniser_cannot_read_is_unknown():
+    space = embed(["\N{SNOWMAN}", "", "a " * 600, "[MASK]", "new_york", "new york"])
+    assert space.words == ["[MASK]", "new york", "new_york"]
+    assert_allclose(space.vectors[1], space.vectors[2], atol=1e-5)
+    assert not np.allclose(space.vectors[0], space.vectors[1])
+
+
+@pytest.mark.parametrize(
+    ("parameters", "message"),
+    [
+        ({"layer": 7}, "from -7 to 6"),
+        ({"device": "abacus"}, "--device abacus"),
+        ({"model": "no-such/model"}, "Cannot load.*VSMEVAL_OFFLINE"),
+    ],
+)
+def test_wrong_parameters(parameters, message):
+    with pytest.raises(vsmeval.VsmevalError, match=message):
+        embed(WORDS, **parameters)
+
+
+def test_a_run_scores_pairs_and_notices_that_a_model_folder_has_changed(folder, tmp_path):
+    import torch
+    from transformers import AutoModel, AutoTokenizer
+
+    pairs, mine = tmp_path / "pairs.tsv", tmp_path / "mine"
+    pairs.write_text("car\tautomobile\t9\ncat\tdog\t6\nzygote\tparliament\t1\n")
+    network = AutoModel.from_pretrained(folder)
+    AutoTokenizer.from_pretrained(folder).save_pretrained(mine)
+
+    def run():
+        network.save_pretrained(mine)
+        return vsmeval.run(embedder="transformer", set=f"transformer.model={mine}", dataset=pairs)[0]
+
+    before = run()
+    assert (before.score, before.covered) == (pytest.approx(1), 3)
+    with torch.no_grad():
+        network.embeddings.word_embeddings.weight.neg_()
+    assert not np.allclose(run().outcome.values, before.outcome.values, atol=1e-3)
