@@ -1,0 +1,54 @@
+"""From raw text to good dense vectors: Swivel, and our SGNS, beside gensim's SGNS. It takes up to an hour."""
+
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.harness import Bench, Figure, Timing
+from vsmeval.api.models import open_model
+from vsmeval.builtin.embedders.word2vec import Feed
+
+WORDS, DIM = 65_536, 200
+SCORING = "--dataset", "ws353,men,simlex999,google", "--format", "json"
+
+# max_final_vocab would cut at a count, and so keep fewer words than ours.
+GENSIM = """
+import collections, os, sys
+from gensim.models import Word2Vec
+text, out, words, dim = sys.argv[1], sys.argv[2], int(sys.argv[3]), int(sys.argv[4])
+counts = collections.Counter()
+with open(text, encoding="utf-8") as lines:
+    for sentences, line in enumerate(lines, 1):
+        counts.update(line.split())
+model = Word2Vec(sg=1, vector_size=dim, window=5, workers=os.cpu_count())
+model.build_vocab_from_freq(dict(counts.most_common(words)))
+model.train(corpus_file=text, total_examples=sentences, total_words=counts.total(), epochs=5)
+model.wv.save_word2vec_format(out, binary=True)
+"""
+
+
+def run(bench: Bench) -> Iterator[Figure]:
+    def tokenise(path: Path) -> None:
+        with open_model(corpus=bench.wiki) as opened, path.open("w", encoding="utf-8") as out:
+            sentences = Feed(opened.stages.corpus(opened.recipe), lambda amount: None)
+            out.writelines(" ".join(sentence) + "\n" for sentence in sentences)
+
+    text, vectors = bench.made("wiki-sentences.txt", tokenise), bench.work / "gensim-sgns.bin"
+    theirs = bench.command(sys.executable, "-c", GENSIM, text, vectors, WORDS, DIM)
+    their_scores = _scores(bench.vsmeval("run", "--vectors", vectors, *SCORING))
+    model = "--corpus", bench.wiki, "--max-vocab", WORDS, "--dim", DIM
+    for embedder, target in (("swivel", 8), ("sgns", None)):
+        ours = bench.vsmeval("run", *model, "--embedder", embedder, *SCORING)
+        yield Figure(
+            f"Wikipedia to {WORDS:,} x {DIM} vectors with {embedder}, cold",
+            ours,
+            "gensim's SGNS, from tokenised text",
+            theirs,
+            target,
+            f"Ours: {_scores(ours)}. gensim: {their_scores}.",
+        )
+
+
+def _scores(run: Timing) -> str:
+    return ", ".join(f"{row['dataset']} {row['score']:.3f}" for row in json.loads(run.output)["results"])
