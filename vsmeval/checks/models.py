@@ -126,7 +126,12 @@ def dataset_scores(dataset: Bound) -> None:
     """Its files can be read, and vectors for its words get a score."""
     plugin = attrs.evolve(dataset.plugin, name="checked", aliases=(), suites=())
     with open_model(vectors={"word": [1.0]}, dataset=plugin) as opened:
-        words = sorted(opened.benchmark("checked").needs.words)
+        benchmark = opened.benchmark("checked")
+    words = sorted(benchmark.needs.words)
+    if not len(benchmark.items):
+        raise AssertionError("it has no items.")
+    if benchmark.needs.first:  # its task ranks a whole vocabulary, and names no words
+        return
     vectors = np.random.default_rng(0).random((len(words), 4))
     result = run(vectors=(words, vectors), dataset=plugin, language=plugin.language)[0]
     if result.status != "ok":

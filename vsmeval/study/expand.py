@@ -59,8 +59,10 @@ class Expander:
         given = self.block.values
         counted = "vectors" not in given or any(key in given for key in ("corpus", "context", "weight"))
         names = given.get("embedder", [MODEL["embedder"].parameter.default] if counted else [])
-        names = list(dict.fromkeys([*([FILE_EMBEDDER] if "vectors" in given else []), *names]))
-        for embedder in (self.registry.get("embedder", str(name)) for name in names):
+        embedders = [self.registry.get("embedder", str(name)) for name in names]
+        if "vectors" in given and all(embedder.eats != "file" for embedder in embedders):
+            embedders.insert(0, self.registry.get("embedder", FILE_EMBEDDER))
+        for embedder in embedders:
             sparse = embedder.eats == "weights" and not embedder.trained
             choices: Axes = {"embedder": [embedder.name]}
             if embedder.eats in ("weights", "counts"):
