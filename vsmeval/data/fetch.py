@@ -21,6 +21,10 @@ from vsmeval.store import Store, cache_folder
 _TIMEOUTS = (5, 30)
 """Seconds to connect, and to wait for each read."""
 _CHUNK = 1 << 16
+_NO_CONNECTION = {
+    "ProxyError": "the proxy cannot be reached",
+    "SSLError": "there is no trusted connection; REQUESTS_CA_BUNDLE can name your certificates",
+}
 _unreachable: weakref.WeakKeyDictionary[Store, dict[str, str]] = weakref.WeakKeyDictionary()
 """For each run, the hosts that could not be reached and why. Each is tried once."""
 
@@ -156,15 +160,12 @@ def _request(url: str, draft: Path, resource: Resource, name: str, runtime: Runt
         )
         try:
             downloader(url, str(draft), None)
-        except requests.HTTPError as error:
-            raise _Failure(f"the server answered {error.response.status_code}") from error
         except requests.RequestException as error:
+            if error.response is not None:
+                raise _Failure(f"the server answered {error.response.status_code}") from error
             if not (error.args and isinstance(error.args[0], MaxRetryError)):
                 raise _Failure(f"the download broke off ({_root_cause(error)})") from error
-            what = {
-                requests.exceptions.ProxyError: "the proxy cannot be reached",
-                requests.exceptions.SSLError: "no trusted connection; REQUESTS_CA_BUNDLE names a CA bundle",
-            }.get(type(error), "the server cannot be reached")
+            what = _NO_CONNECTION.get(type(error).__name__, "the server cannot be reached")
             unreachable[host] = f"{what} ({_root_cause(error)})"
             raise _Failure(unreachable[host]) from error
         except OSError as error:

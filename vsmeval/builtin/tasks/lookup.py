@@ -80,7 +80,7 @@ class Found:
     @classmethod
     def of(cls, words: Sequence[str], space: Space, multiword: str = "whole") -> "Found":
         ids = space.lexicon.find(words)
-        missing = np.flatnonzero(ids < 0) if multiword == "average" else ()
+        missing = np.flatnonzero(ids < 0).tolist() if multiword == "average" else []
         split = {i: space.lexicon.find(_parts(words[i])) for i in missing}
         split = {i: parts for i, parts in split.items() if len(parts) and parts.min() >= 0}
         used = np.unique(np.concatenate([ids[ids >= 0], *split.values()]))
