@@ -3,6 +3,7 @@ import csv
 import attrs
 import pytest
 
+import vsmeval
 from vsmeval.builtin.datasets import vsmeval_datasets, vsmeval_downloads
 from vsmeval.builtin.tasks import vsmeval_tasks
 from vsmeval.data.fetch import fetch
@@ -104,3 +105,21 @@ def test_toefl_is_unavailable_until_it_is_supplied(datasets, runtime, tmp_path):
     assert next(d for d in vsmeval_datasets() if d.name == "toefl").files == (
         tmp_path / "toefl" / "mine.txt",
     )
+
+
+@pytest.mark.parametrize(
+    "ending", ["<page><title>Yak</title><revision><text>yak &am", "<page><tit", "<page>"]
+)
+def test_the_enwik_corpora_may_end_in_the_middle_of_a_page(tmp_path, ending):
+    (reader,) = {d.reader for d in vsmeval_downloads() if d.name.startswith("enwik")}
+    start = "<mediawiki><page><title>Cat</title><revision><text>cats chase dogs</text></revision></page>"
+    (tmp_path / "cut").write_text(start + ending)
+    assert set(vsmeval.build(corpus=tmp_path / "cut", reader=reader).words) == {
+        "cat",
+        "cats",
+        "chase",
+        "dogs",
+    }
+    (tmp_path / "cut").write_text(start + "</wrong>" + ending)
+    with pytest.raises(vsmeval.InputError, match="malformed"):
+        vsmeval.build(corpus=tmp_path / "cut", reader=reader)

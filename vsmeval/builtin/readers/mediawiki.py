@@ -2,6 +2,7 @@
 
 from vsmeval.builtin.readers.shared import elements, starts_like
 from vsmeval.corpus.writer import CorpusWriter
+from vsmeval.errors import InputError
 from vsmeval.files import Source
 from vsmeval.plugin.contracts import Reader
 
@@ -35,4 +36,19 @@ def mediawiki(source: Source, out: CorpusWriter) -> None:
             page = {}
 
 
-READERS = [Reader("mediawiki", mediawiki, recognises=starts_like(r"(?:\s*<[?!][^>]*>)*\s*<mediawiki\b"))]
+def mediawiki_start(source: Source, out: CorpusWriter) -> None:
+    """The whole articles of a dump that was cut short on purpose, as enwik8 and enwik9 were."""
+    from xml.parsers.expat import errors
+
+    ends = (errors.XML_ERROR_NO_ELEMENTS, errors.XML_ERROR_UNCLOSED_TOKEN)
+    try:
+        mediawiki(source, out)
+    except InputError as error:
+        if getattr(error.__context__, "code", None) not in [errors.codes[end] for end in ends]:
+            raise
+
+
+READERS = [
+    Reader("mediawiki", mediawiki, recognises=starts_like(r"(?:\s*<[?!][^>]*>)*\s*<mediawiki\b")),
+    Reader("mediawiki-start", mediawiki_start),
+]
