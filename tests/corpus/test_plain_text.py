@@ -11,7 +11,7 @@ import zipfile
 import pytest
 from reading import documents, read
 
-from vsmeval.corpus import blocks, build
+from vsmeval.corpus import blocks, build, spool
 from vsmeval.corpus.paths import expand
 from vsmeval.corpus.tokenizing import Tokenizing
 from vsmeval.errors import InputError, UsageError
@@ -63,6 +63,7 @@ PIECES = [
 @pytest.mark.parametrize(("block", "jobs"), [(61, 3), (700, 1), (1 << 19, 2)])
 def test_random_text_is_tokenised_by_the_definition(file, monkeypatch, tokenizer, wrapped, block, jobs):
     monkeypatch.setattr(blocks, "BLOCK", block)
+    monkeypatch.setattr(spool, "_FILE", 4 * block)
     text = "".join(random.Random(block).choices(PIECES, k=5000))
     corpus = read(file(text), reader="text", tokenizing=Tokenizing(tokenizer), jobs=jobs, wrapped=wrapped)
     assert documents(corpus) == by_definition(text, tokenizer, wrapped)

@@ -157,6 +157,7 @@ def test_ranges_and_empty_nodes_are_not_words(tmp_path):
         ("conllu", conll("1 a 0", "3 b 1"), "line 2: the number of 'b' is not its place"),
         ("vertical", "<s>\na\tDT\ta\nb\tNN\n", "line 3: .* columns form.pos.lemma"),
         ("vertical", "<s>\na\tb\tc\td\n", "4 columns.*vertical.columns"),
+        ("vertical", "<s>\na DT a\n", "need tabs"),
         ("bnc", "<bncDoc>\n<s><w>a</w>\n", "line 3: the XML is cut off"),
         ("candc", "a|DT|N\nb|NN\n", r"line 2: the token 'b\|NN'"),
         ("ccgbank", "ID=1\n(<T S 0 2> (<L N NN NN a N>)\n", "line 2: .* whole derivation"),

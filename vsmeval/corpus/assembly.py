@@ -41,9 +41,13 @@ def assemble(
                 renumberings = dict(zip(desks, vocabulary.renumberings, strict=True))
             target = storage.column(folder, column)
             final = functools.partial(_final, column, target.dtype, renumberings)
+            spooled = [segment.places[column][0] for segment, _ in marked]
+            last_use = {path: index for index, path in enumerate(spooled)}
             with target.path.open("wb") as file:
-                for values in runtime.map(final, marked):
+                for index, values in enumerate(runtime.map(final, marked)):
                     file.write(values.data)
+                    if last_use[spooled[index]] == index:
+                        spooled[index].unlink()
                     if column == "form":
                         marks = values[values < 0]
                         sentences += len(marks)
@@ -59,8 +63,9 @@ def _final(
     segment, mark = marked
     assert segment.desk
     values = np.zeros(segment.size + bool(mark), dtype)
-    with segment.desk.path.open("rb") as spooled:
-        spooled.seek(segment.offsets[column])
+    path, offset = segment.places[column]
+    with path.open("rb") as spooled:
+        spooled.seek(offset)
         spooled.readinto(values[: segment.size].data)
     if not renumberings:
         return values
@@ -83,7 +88,7 @@ def _with_marks(segments: Sequence[Segment]) -> list[tuple[Segment, int]]:
 def _shared_columns(
     name: str, segments: Sequence[Segment], desks: Sequence[Desk], runtime: Runtime
 ) -> list[str]:
-    layouts = {frozenset(segment.offsets) for segment in segments}
+    layouts = {frozenset(segment.places) for segment in segments}
     filled = frozenset.union(*layouts) & {column for desk in desks for column in desk.filled}
     shared = filled.intersection(*layouts)
     if COUNTS in filled and len(layouts) > 1:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from vsmeval.errors import InputError
 from vsmeval.files import Source
 
-BLOCK = 1 << 19
-"""Bytes. With its tokens' places, a block stays in a core's own cache."""
+BLOCK = 1 << 20
+"""Bytes: enough to hide Python's share of the work on a block, and few enough to stay in the CPU's cache."""
 LONGEST = 1 << 24
 """The most bytes that one token, one line of a file in columns or one parsed sentence may take."""
 HEAD = 1 << 12

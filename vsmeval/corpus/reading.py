@@ -1,8 +1,10 @@
 """Run readers over a corpus's files. Files are read side by side, and their blocks share one pool."""
 
 import functools
+import tempfile
 import threading
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
@@ -10,7 +12,7 @@ import attrs
 
 from vsmeval.corpus.assembly import assemble
 from vsmeval.corpus.scanning import Scanner
-from vsmeval.corpus.spool import Desk, Segment, Spool
+from vsmeval.corpus.spool import Desk, Segment
 from vsmeval.corpus.tokenizing import Tokenizing
 from vsmeval.corpus.writer import CorpusWriter
 from vsmeval.runtime import Advance, Runtime
@@ -33,23 +35,20 @@ def write_corpus(
     folder: Path, name: str, batches: Sequence[Batch], tokenizing: Tokenizing, runtime: Runtime
 ) -> None:
     total = sum(batch.size for batch in batches) or None
-    with (
-        Spool(folder) as spool,
-        runtime.progress(f"Reading {name}", total) as advance,
-        ThreadPoolExecutor(runtime.jobs) as pool,
-    ):
-        reading = _Reading(batches, tokenizing.tokenizer, spool, pool, advance, runtime.jobs)
-        segments = [s for batch in runtime.map(reading.read, list(range(len(batches)))) for s in batch]
-    assemble(folder, name, segments, tokenizing, runtime)
-    for desk in spool.desks:
-        desk.path.unlink()
+    with tempfile.TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as spool:
+        with runtime.progress(f"Reading {name}", total) as advance, ThreadPoolExecutor(runtime.jobs) as pool:
+            desks = defaultdict[int, Desk](lambda: Desk(Path(spool)))
+            reading = _Reading(batches, tokenizing.tokenizer, desks, pool, advance, runtime.jobs)
+            segments = [s for batch in runtime.map(reading.read, list(range(len(batches)))) for s in batch]
+        assemble(folder, name, segments, tokenizing, runtime)
 
 
 @attrs.define
 class _Reading:
     batches: Sequence[Batch]
     tokenizer: str
-    spool: Spool
+    desks: Mapping[int, Desk]
+    """By thread."""
     pool: ThreadPoolExecutor
     advance: Advance
     jobs: int
@@ -69,7 +68,7 @@ class _Reading:
             self.advance(min(size, left))
             left -= min(size, left)
             self.room.acquire()
-            future = self.pool.submit(lambda: work(self.spool.desk()))
+            future = self.pool.submit(lambda: work(self.desks[threading.get_ident()]))
             future.add_done_callback(lambda _: self.room.release())
             if self.jobs == 1:
                 future.result()

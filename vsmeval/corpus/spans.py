@@ -53,6 +53,8 @@ class Spans:
         return len(self.starts)
 
     def __getitem__(self, which: Any) -> Spans:
+        if isinstance(which, np.ndarray) and which.dtype == np.bool_:
+            which = which.nonzero()[0]  # NumPy gathers several times faster than it filters
         return Spans(
             self.data, np.ascontiguousarray(self.starts[which]), np.ascontiguousarray(self.ends[which])
         )

@@ -1,11 +1,9 @@
 """The first pass over a corpus: each thread numbers strings in its own way, and keeps the numbers on disk."""
 
-import threading
+import uuid
 from collections import defaultdict
 from collections.abc import Mapping
-from contextlib import ExitStack
 from pathlib import Path
-from typing import BinaryIO
 
 import attrs
 import numpy as np
@@ -14,6 +12,9 @@ from numpy.typing import NDArray
 from vsmeval.corpus.model import DOCUMENT_END, SENTENCE_END
 from vsmeval.corpus.spans import ReadyCounts, Spans, Tokens
 from vsmeval.corpus.storage import COUNTS, HEADS
+
+_FILE = 1 << 24
+"""Bytes. The second pass deletes each file as it goes, so a corpus never takes twice its room."""
 
 
 @attrs.frozen
@@ -24,17 +25,18 @@ class Segment:
     closing: int = 0
     size: int = 0
     desk: "Desk | None" = None
-    offsets: Mapping[str, int] = attrs.Factory(dict)
-    """Where each column is in the desk's file."""
+    places: Mapping[str, tuple[Path, int]] = attrs.Factory(dict)
+    """The file and the offset of each column."""
 
 
 class Desk:
-    """One thread's tables and file."""
+    """One thread's tables and files."""
 
-    def __init__(self, path: Path, file: BinaryIO) -> None:
+    def __init__(self, folder: Path) -> None:
         from vsmeval.corpus.interning import Table
 
-        self.path, self._file = path, file
+        self._folder = folder
+        self._ends: dict[str, tuple[Path, int]] = {}
         self.tables: dict[str, Table] = defaultdict(Table)
         self.filled = {"form", "context", COUNTS}
         """The columns that hold more than missing annotations."""
@@ -84,11 +86,14 @@ class Desk:
         return self._keep(columns, 0, 0)
 
     def _keep(self, columns: Mapping[str, NDArray], opening: int, closing: int) -> Segment:
-        offsets = {}
+        places = {}
         for name, values in columns.items():
-            offsets[name] = self._file.tell()
-            self._file.write(values.data)
-        return Segment(opening, closing, len(columns["form"]), self, offsets)
+            if name not in self._ends or self._ends[name][1] >= _FILE:
+                self._ends[name] = self._folder / uuid.uuid4().hex, 0
+            path, offset = places[name] = self._ends[name]
+            with path.open("ab") as file:
+                self._ends[name] = path, offset + file.write(values.data)
+        return Segment(opening, closing, len(columns["form"]), self, places)
 
 
 def _head_offsets(form: Spans, heads: NDArray, numbers: NDArray | None, breaks: NDArray) -> NDArray:
@@ -102,24 +107,3 @@ def _head_offsets(form: Spans, heads: NDArray, numbers: NDArray | None, breaks: 
         (heads >= 0) & (heads <= np.repeat(lengths, lengths)), "the head of {} is outside its sentence."
     )
     return np.where(heads == 0, 0, heads - places)
-
-
-class Spool(ExitStack):
-    """The desks of all threads. Their files are closed when the block ends."""
-
-    def __init__(self, folder: Path) -> None:
-        super().__init__()
-        self._folder = folder
-        self._desks: dict[int, Desk] = {}
-
-    def desk(self) -> Desk:
-        """The calling thread's."""
-        thread = threading.get_ident()
-        if thread not in self._desks:
-            path = self._folder / f"{thread}.spool"
-            self._desks[thread] = Desk(path, self.enter_context(path.open("wb")))
-        return self._desks[thread]
-
-    @property
-    def desks(self) -> list[Desk]:
-        return list(self._desks.values())

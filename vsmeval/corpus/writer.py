@@ -179,7 +179,7 @@ def _convert(kind: Any, items: list[Any], desk: Desk) -> Segment:
     if not isinstance(kind, str | tuple):
         return _scan(kind, b"".join(items), None, desk)
     try:
-        if kind == "counts":
+        if isinstance(kind, str):
             words, contexts, counts = zip(*items, strict=True)
             return desk.counts(ReadyCounts(Spans.of(words), Spans.of(contexts), np.array(counts, np.float64)))
         return desk.tokens(_as_columns(kind, items))

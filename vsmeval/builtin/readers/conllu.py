@@ -33,7 +33,8 @@ def _parse(lines: Spans, tags: str) -> Tokens:
     others = fields[0][~is_word]
     others.require(_is_pair(others, "-") | _is_pair(others, "."), "the ID {} is not a number or a range.")
     is_token[is_token] = is_word
-    form, lemma, upos, xpos, head, relation = (fields[column][is_word] for column in (1, 2, 3, 4, 6, 7))
+    first = fields.first[:-1][is_word]
+    form, lemma, upos, xpos, head, relation = (fields.all[first + column] for column in (1, 2, 3, 4, 6, 7))
     preferred, other = (upos, xpos) if tags == "upos" else (xpos, upos)
     layers = {
         "form": form,

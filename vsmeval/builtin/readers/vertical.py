@@ -51,6 +51,8 @@ def _usual_layout(source: Source, start: str) -> str:
     lines = [line.strip() for line in start.lower().split("\n")]
     rows = [line.split("\t") for line in lines if line and ("\t" in line or line[0] != "<")] or [[""]]
     width = len(rows[0])
+    if width == 1 and sum(" " in row[0] for row in rows) > len(rows) / 2:
+        raise InputError(str(source), "the columns of a vertical file need tabs between them, not spaces.")
     if width not in _LAYOUTS:
         remedy = "Name them in order, as in --set vertical.columns=form+pos+_+lemma."
         raise InputError(str(source), f"no usual layout has {width} columns. {remedy}")
