@@ -144,9 +144,10 @@ def test_the_pages_command_gives_the_same_score_again(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "my $vectors.txt").write_text("cat 1 0\ndog 4 3\ncar 3 4\nsky 0 1\n")
     (tmp_path / "it's.tsv").write_text("dog\tcar\t9\ncat\tdog\t5\ncat\tcar\t7\ncat\tsky\t1\n")
-    options = ["--vectors", "my $vectors.txt", "--dataset", "it's.tsv", "--metric", "cosine,chebyshev"]
-    credit = ["--label", "Ours", "--author", "A lab", "--link", "https://example.org"]
-    assert vsmeval("run", *options, *credit, "--out", "entry").exit_code == 0
+    options = ["--vectors", "my $vectors.txt", "--dataset", "it's.tsv", "--out", "entry"]
+    credit = ["--author", "A lab", "--link", "https://example.org"]
+    for metric in ("cosine", "chebyshev"):
+        assert vsmeval("run", *options, *credit, "--metric", metric, "--label", f"By {metric}").exit_code == 0
     rows = page_data(leaderboard("entry"))["rows"]
     assert [(row["author"], row["link"]) for row in rows] == [("A lab", "https://example.org")] * 2
     for row in rows:

@@ -3,6 +3,7 @@ import io
 import json
 import random
 import re
+import sys
 from html.parser import HTMLParser
 
 import numpy as np
@@ -130,3 +131,11 @@ def test_save_takes_the_format_from_the_suffix(tmp_path):
     assert (tmp_path / "new" / "t.TEX").read_bytes() == table.render("latex").encode()
     with pytest.raises(UsageError, match="Did you mean latex"):
         table.render("latx")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege")
+def test_save_writes_through_a_link(tmp_path):
+    (tmp_path / "link.csv").symlink_to(tmp_path / "real")
+    with (tmp_path / "real").open("w+") as open_already:
+        Table(["n"], [[1]]).save(tmp_path / "link.csv")
+        assert open_already.read() == "n\n1\n"
