@@ -33,7 +33,7 @@ def leaderboard(
 ) -> Leaderboard:
     """Rank the models in results folders, or in what `run` returned, and write `out` if it is given.
 
-    `dataset` fixes the columns, by name or suite; an entry that lacks one is listed but not ranked.
+    `dataset` fixes the columns, by name or suite. An entry with no aggregate is listed but not ranked.
     `select` keeps the models that match any of its selectors. `out`'s suffix gives the default format.
     """
     found, runtime = gathered(results, dataset), Runtime(display=display or Display())
