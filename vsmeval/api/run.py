@@ -50,8 +50,12 @@ def run_study(study: Study = None, *, display: Display | None = None, **options:
     display = display or Bars()
     planned = plan(study, options, display)
     with execute.opened(planned, display) as pantry:
-        _warn_of_distances(planned, pantry)
-        results = execute.execute(planned, pantry, _workers(planned, pantry))
+        return run_plan(planned, pantry)
+
+
+def run_plan(planned: Plan, pantry: Pantry) -> Finished:
+    _warn_of_distances(planned, pantry)
+    results = execute.execute(planned, pantry, _workers(planned, pantry))
     sample = planned.inputs.get(f"corpus:{DEFAULT_CORPUS}")
     advice = [_SAMPLE] if sample and sample.download else []
     return Finished(planned, Results(results), _succeeded(planned, results), advice)
