@@ -141,7 +141,7 @@ def test_a_zip_archive_is_read_like_a_folder(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.txt", b"", "corpus is empty"),
+        ("a.txt", b"", "a.txt: the corpus is empty"),
         ("a.txt", b" \n...\n", "corpus is empty"),
         ("a.bin", bytes(range(256)), "binary file"),
         ("a.pdf", b"%PDF-1.4\n1 0 obj", "a PDF file"),

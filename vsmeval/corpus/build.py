@@ -31,7 +31,12 @@ def read_corpus(
         from vsmeval.corpus.reading import Batch, write_corpus
 
         batches = [Batch(functools.partial(_read, run), size) for run, size in _runs(parts)]
-        write_corpus(folder, name, batches, tokenizing, runtime)
+        try:
+            write_corpus(folder, name, batches, tokenizing, runtime)
+        except InputError as error:
+            if error.source != name or len(parts) != 1:
+                raise
+            raise InputError(str(parts[0][0]), error.cause, error.line) from None  # the file, not its label
 
     return storage.load(runtime.store.folder("tokens", key, build), key, name, tokenizing.language)
 
