@@ -51,7 +51,7 @@ class Encoder:
         except (RuntimeError, AssertionError, ImportError) as error:
             raise vsmeval.UsageError(f"PyTorch cannot use --device {device}: {_gist(error)}") from None
         offline = os.environ.get("VSMEVAL_OFFLINE", "").lower() not in ("", "0", "false", "no")
-        safely = {"local_files_only": offline, "trust_remote_code": False}
+        safely: dict[str, Any] = {"local_files_only": offline, "trust_remote_code": False}
         try:
             with _quietly():
                 # The space makes a byte-level tokeniser read a word as it does inside a sentence.
