@@ -95,7 +95,8 @@ def test_gradient_matches_finite_differences():
 
 
 @pytest.mark.parametrize(("shard_size", "tolerance"), [(8, 1e-4), (2, 0.1)], ids=["exact", "estimated"])
-def test_reports_the_mean_loss_of_its_vectors(corpus_of, runtime, shard_size, tolerance):
+def test_reports_the_mean_loss_of_its_vectors(corpus_of, runtime, monkeypatch, shard_size, tolerance):
+    monkeypatch.setattr(training, "MEASURED_ROUNDS", 12)
     space = swivel(corpus_of(random_text(0)), runtime, dim=4, min_count=1, epochs=2, shard_size=shard_size)
     table = plain_counts(random_text(0), list(space.words), 10)
     assert len(space) > 2 * training.MEASURED_ROUNDS

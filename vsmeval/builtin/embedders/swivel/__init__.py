@@ -33,8 +33,10 @@ def swivel(
     text = training_text(corpus, min_count, max_vocab, runtime)
     words = len(text.form.frequencies)
     # Small matrices are cheap, and need small tiles and many epochs to give each vector enough steps.
-    side = min(max(math.ceil(words / 16), 128), 1024) if shard_size == "auto" else shard_size
-    passes = min(max(math.ceil(65_536 / words), 3), 400) if epochs == "auto" else epochs
+    # A tile of 512 stays in a core's cache; a GPU needs larger ones to be kept busy.
+    largest = 512 if device.lower().startswith("cpu") else 4096
+    side = min(max(math.ceil(words / 32), 128), largest) if shard_size == "auto" else shard_size
+    passes = min(max(math.ceil(49_152 / words), 2), 400) if epochs == "auto" else epochs
     shards, side = math.ceil(words / side), min(side, words)
 
     need = 7 * 4 * words * (dim + 2) + min(runtime.jobs, shards) * 8 * 4 * side * (side + dim)

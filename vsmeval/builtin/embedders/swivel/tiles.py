@@ -11,7 +11,7 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from vsmeval.corpus.model import Column, Corpus
+from vsmeval.corpus.model import Corpus
 from vsmeval.counts.counter import Counter, Selection
 from vsmeval.counts.selection import targets
 from vsmeval.counts.window import Window, WindowCounter
@@ -35,8 +35,7 @@ class Tiles:
     sums: NDArray[np.float64]
     """Each word's row sum, which is also its column sum."""
     _edges: NDArray[np.int64]
-    _places: Column
-    _counts: Column
+    _folder: Path
 
     @classmethod
     def count(cls, text: Corpus, window: int, shards: int, runtime: Runtime) -> Tiles:
@@ -45,8 +44,7 @@ class Tiles:
         counter = WindowCounter(text, words, words, Window(window, decay="harmonic", diagonal=1.0))
         build = functools.partial(_write, counter, shards, runtime)
         folder = runtime.store.folder("tiles", digest(text.key, window, shards), build)
-        sums, edges = np.load(folder / "sums.npy"), np.load(folder / "edges.npy")
-        return cls(sums, edges, Column(folder / "places"), Column(folder / "counts", "float32"))
+        return cls(np.load(folder / "sums.npy"), np.load(folder / "edges.npy"), folder)
 
     @property
     def shards(self) -> int:
@@ -54,7 +52,8 @@ class Tiles:
 
     def observed(self, row: int, column: int) -> Observed:
         start, stop = self._edges[row * self.shards + column :][:2].tolist()
-        return self._places.read(start, stop), self._counts.read(start, stop)
+        places = np.fromfile(self._folder / "places", np.int32, stop - start, offset=4 * start)
+        return places, np.fromfile(self._folder / "counts", np.float32, stop - start, offset=4 * start)
 
 
 def _write(counter: Counter, shards: int, runtime: Runtime, folder: Path) -> None:

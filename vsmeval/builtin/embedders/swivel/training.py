@@ -28,8 +28,10 @@ DECAY = 0.7
 """Of both of Adam's moments. Gradients shrink so fast at first that a longer memory slows the descent."""
 WARM_UP = 0.25
 """The share of the rounds over which the rate rises from 0. It then falls back to 0."""
-MEASURED_ROUNDS = 16
+MEASURED_ROUNDS = 32
 """The final loss is exact up to this many shards, and above that an estimate from this many rounds."""
+PROBE_ROUNDS = 16
+"""How often the loss of one round is measured, to show progress."""
 CHECKPOINT_SECONDS = 30.0
 
 
@@ -71,7 +73,7 @@ class Training:
                 rate = learning_rate * ramp * math.sqrt((1 - DECAY) / (1 - DECAY**done))
                 if not math.isfinite(self._round(functools.partial(self._learn, rate), shift)):
                     raise diverged("swivel", epoch + 1, learning_rate)
-                if done % MEASURED_ROUNDS == 0:
+                if done % PROBE_ROUNDS == 0:
                     note = f", loss about {self._round(self._loss, 1) * shards / self._cells:.4f}"
                 if checkpoint and time.monotonic() - saved >= CHECKPOINT_SECONDS:
                     self._save(checkpoint, done)
