@@ -1,5 +1,7 @@
 """A file that is fetched rather than shipped."""
 
+from collections.abc import Sequence
+
 import attrs
 
 
@@ -11,7 +13,7 @@ class Resource:
     """Its relative path in the cache and in a mirror."""
     checksum: str
     """As `algorithm:digest`."""
-    urls: tuple[str, ...] = attrs.field(default=(), converter=tuple)
+    urls: Sequence[str] = ()
     packaged: str | None = None
     """An installed copy of the same bytes, as `package/path/to/file`."""
     member: str | None = None

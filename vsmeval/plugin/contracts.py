@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import functools
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
@@ -27,7 +27,7 @@ class Plugin:
 
     kind: ClassVar[str]
     name: str = attrs.field(validator=attrs.validators.matches_re(r"[^\s,=:]+"))
-    aliases: tuple[str, ...] = attrs.field(default=(), kw_only=True, converter=tuple)
+    aliases: Sequence[str] = attrs.field(default=(), kw_only=True)
 
     @property
     def summary(self) -> str:
@@ -143,7 +143,7 @@ class Dataset(Plugin):
     """A benchmark: files, and the task that reads and scores them."""
 
     kind = "dataset"
-    files: tuple[Resource | Path, ...] = attrs.field(converter=tuple)
+    files: Sequence[Resource | Path]
     task: str = "similarity"
     options: Mapping[str, Any] = attrs.Factory(dict)
     """The layout of the files, for the task's `read`."""

@@ -17,11 +17,15 @@ def fold(word: str, language: str = "en") -> str:
     return lower(word, language).replace(" ", "_")
 
 
+def _distinct(words: Iterable[str]) -> frozenset[str]:
+    return frozenset(words)
+
+
 @attrs.frozen
 class Needs:
     """The rows that a run will ask for, so that a model may leave the rest out."""
 
-    words: frozenset[str] = attrs.field(default=frozenset(), converter=frozenset)
+    words: frozenset[str] = attrs.field(default=frozenset(), converter=_distinct)
     """As the benchmarks spell them. Keep every row that is the same as one of these under `fold`."""
     first: float = 0
     """Also this many rows from the top; `math.inf` for all."""
