@@ -12,7 +12,9 @@ def isolated(tmp_path_factory, monkeypatch):
     for name in [name for name in os.environ if name.startswith("VSMEVAL_")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("VSMEVAL_OFFLINE", "1")
-    monkeypatch.setenv("VSMEVAL_CACHE", str(tmp_path_factory.mktemp("cache")))
+    folder = tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("VSMEVAL_CACHE", str(folder))
+    monkeypatch.setenv("VSMEVAL_DATA", str(folder / "data"))
 
 
 @pytest.fixture(scope="session")
@@ -36,3 +38,27 @@ def runtime(isolated):
     from vsmeval.runtime import Runtime
 
     return Runtime(jobs=2)
+
+
+@pytest.fixture
+def toy(tmp_path, monkeypatch):
+    """Options for a run on `corpus.txt` and `pairs.tsv`, made up in a new working folder."""
+    import toys
+
+    monkeypatch.chdir(tmp_path)
+    return {"corpus": toys.write_corpus("corpus.txt"), "dataset": toys.write_pairs("pairs.tsv")}
+
+
+@pytest.fixture
+def built(monkeypatch):
+    """The stage of each cache entry that is built from now on."""
+    from vsmeval.store import Store
+
+    stages, original = [], Store.__init__
+
+    def spy(self, *arguments):
+        original(self, *arguments)
+        self.built = stages
+
+    monkeypatch.setattr(Store, "__init__", spy)
+    return stages

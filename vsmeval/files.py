@@ -161,9 +161,15 @@ def content_hash(paths: Iterable[Path]) -> str:
 
 @contextmanager
 def atomic_write(path: Path) -> Iterator[Path]:
-    """A temporary name beside `path`, with the same suffix. It becomes `path` if the block succeeds."""
-    temporary = path.with_name(f".{uuid.uuid4().hex[:12]}-{path.name}")
+    """A temporary name beside `path`, with the same suffix. It becomes `path` if the block succeeds.
+
+    A link, a pipe or a device such as `/dev/stdout` must not be replaced, so it is written directly.
+    """
+    temporary = path.parent / f".{uuid.uuid4().hex[:12]}-{path.name}"
     try:
+        if path.is_symlink() or path.is_fifo() or path.is_char_device():
+            yield path
+            return
         path.parent.mkdir(parents=True, exist_ok=True)
         yield temporary
         temporary.replace(path)

@@ -47,14 +47,18 @@ class Bars(Display):
         print("\n".join(map(printable, message.split("\n"))), file=sys.stderr)
 
     def _logged(self, description: str, total: float | None) -> Advance:
-        done, start, lines = 0.0, time.monotonic(), 1
+        """The clock starts at the first step, which often waits for earlier stages."""
+        done, first, start, lines = 0.0, 0.0, 0.0, 1
 
         def advance(amount: float = 1, note: str = "") -> None:
-            nonlocal done, lines
-            done, elapsed = done + amount, time.monotonic() - start
-            if total and 0 < done < total and elapsed > lines * LOG_SECONDS:
+            nonlocal done, first, start, lines
+            done += amount
+            if not start:
+                first, start = done, time.monotonic()
+            elapsed = time.monotonic() - start
+            if total and first < done < total and elapsed > lines * LOG_SECONDS:
                 lines = int(elapsed // LOG_SECONDS) + 1
-                left = f"about {elapsed * (total - done) / done:,.0f} s left"
+                left = f"about {elapsed * (total - done) / (done - first):,.0f} s left"
                 self.say(f"{description}: {', '.join(filter(None, [f'{done / total:.0%}', note, left]))}")
 
         return advance

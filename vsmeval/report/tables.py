@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import attrs
 import numpy as np
 
-from vsmeval.errors import VsmevalError, unknown_name
+from vsmeval.errors import unknown_name
 from vsmeval.files import atomic_write
 
 if TYPE_CHECKING:
@@ -132,14 +132,8 @@ class Report:
         """Write a UTF-8 file, by default in the format that its suffix names."""
         path = Path(path)
         content = self.render(format or SUFFIXES.get(path.suffix.lower(), "table")).encode()
-        if path.is_symlink() or path.is_fifo() or path.is_char_device():  # /dev/stdout must not be replaced
-            try:
-                path.write_bytes(content)
-            except OSError as error:
-                raise VsmevalError(f"Cannot write {path}: {error.strerror}.") from error
-        else:
-            with atomic_write(path) as draft:
-                draft.write_bytes(content)
+        with atomic_write(path) as draft:
+            draft.write_bytes(content)
 
     def __str__(self) -> str:
         return self.render().rstrip("\n")

@@ -44,7 +44,8 @@ class Benchmark:
     info: DatasetInfo
     origin: Origin | None = None
     hash: str = ""
-    """Of the files and of how they are read."""
+    key: str = ""
+    """Of the files' hash and of how they are read."""
     items: Any = None
     missing: UnavailableError | None = None
 
@@ -131,7 +132,8 @@ def load(choice: Choice, registry: Registry, runtime: Runtime) -> Benchmark:
         items = task.read(sources, **dataset.options)
     names = [source.name for source in sources] if len(sources) > 1 else []
     layout = (task.name, repr(sorted(dataset.options.items())), choice.decoding, names)
-    return Benchmark(choice, task, info, origin, digest(content_hash(s.path for s in sources), layout), items)
+    content = content_hash(source.path for source in sources)
+    return Benchmark(choice, task, info, origin, content, digest(content, layout), items)
 
 
 def _source(file: Resource | Path, name: str, runtime: Runtime) -> Source:

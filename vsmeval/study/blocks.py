@@ -3,12 +3,13 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import attrs
 
-from vsmeval.errors import UsageError, unknown_name
+from vsmeval.errors import InputError, UsageError, VsmevalError, unknown_name
 from vsmeval.plugin.contracts import KINDS, FunctionPlugin, Plugin
 from vsmeval.plugin.parameters import Parameter
 from vsmeval.plugin.registry import Registry, from_function
@@ -29,13 +30,24 @@ class Given:
     place: str = ""
     """A study file and line."""
 
+    @contextmanager
+    def placed(self) -> Iterator[None]:
+        """A refusal of the value says where it stands."""
+        try:
+            yield
+        except (UsageError, InputError) as error:
+            if not self.place:
+                raise
+            kind = UsageError if isinstance(error, UsageError) else VsmevalError
+            raise kind(f"{self.place}: {error}") from None
+
 
 @attrs.frozen
 class Block:
     """Every combination of these values is a model, unless it matches one of the exclusions."""
 
     values: Mapping[str, list[Value]]
-    datasets: list[tuple[str, Path]]
+    datasets: list[Given]
     exclusions: list[Mapping[str, list[Value]]]
     name: str = ""
 
@@ -66,17 +78,15 @@ class BlockParser:
         values: dict[str, list[Value]] = {}
         datasets, exclusions, name = [], [], ""
         for key, given in options.items():
-            try:
+            with given.placed():
                 if key == "name":
                     name = str(given.value)
                 elif key == "dataset":
-                    datasets = [(self._dataset(item), given.base) for item in _datasets(given)]
+                    datasets = [attrs.evolve(given, value=self._dataset(item)) for item in _datasets(given)]
                 elif key == "exclude":
                     exclusions = [self._exclusion(item, given.base) for item in listed(given.value)]
                 else:
                     values |= self._axes(key, given.value, given.base)
-            except UsageError as error:
-                raise UsageError(f"{given.place}: {error}" if given.place else str(error)) from None
         return Block(values, datasets, exclusions, name)
 
     def _axes(self, key: str, given: Any, base: Path) -> dict[str, list[Value]]:

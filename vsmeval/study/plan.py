@@ -144,8 +144,11 @@ def _choices(block: Block, language: str, registry: Registry) -> list[Choice]:
             f"There is no benchmark for language {language!r}. Give your own with --dataset FILE."
         )
     codec = decoding({key: values[0] for key, values in block.values.items()})
-    specs = block.datasets or [(suite, Path())]
-    return [c for spec, base in specs for c in benchmarks.choose(spec, base, language, codec, registry)]
+    found: list[Choice] = []
+    for given in block.datasets or [Given(suite)]:
+        with given.placed():
+            found += benchmarks.choose(given.value, given.base, language, codec, registry)
+    return found
 
 
 def decoding(model: Model) -> tuple[str, str]:

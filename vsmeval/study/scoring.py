@@ -45,7 +45,7 @@ class Cell:
     def key(self) -> str:
         """Identifies the per-item scores."""
         return digest(
-            self.recipe.space_key, self.recipe.plugin("metric").key, self.task.key, self.benchmark.hash
+            self.recipe.space_key, self.recipe.plugin("metric").key, self.task.key, self.benchmark.key
         )
 
     @property

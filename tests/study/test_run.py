@@ -1,0 +1,213 @@
+"""`vsmeval run` as users type it."""
+
+import gzip
+import json
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import toys
+from toys import command, rows, scores
+
+import vsmeval
+from vsmeval.study.options import command_line
+
+RUN = ("--corpus", "corpus.txt", "--dataset", "pairs.tsv")
+
+
+def test_the_first_command_needs_no_network():
+    pytest.importorskip("gensim", reason="it ships the sample and two benchmarks")
+    done = command("run", "--weight", "posmi", "--metric", "correlation", "--format", "json")
+    assert done.exit_code == 0
+    statuses = {row["dataset"]: row["status"] for row in json.loads(done.stdout)["results"]}
+    assert statuses == {
+        "rg65": "unavailable",
+        "mc30": "unavailable",
+        "ws353": "ok",
+        "men": "unavailable",
+        "simlex999": "ok",
+    }
+    assert "tiny" in done.stderr and done.stderr.splitlines()[-1].strip().startswith("vsmeval run --corpus")
+
+
+def test_a_dataset_that_was_asked_for_and_cannot_be_had_exits_1(toy):
+    assert [row["status"] for row in rows(*RUN, "--dataset", "men", status=1)] == ["ok", "unavailable"]
+
+
+def test_the_json_has_the_promised_fields(toy):
+    printed = json.loads(command("run", *RUN, "--format", "json").stdout)
+    (row,), (aggregate,) = printed["results"], printed["aggregates"]
+    assert printed["format"] == 1
+    assert (
+        row["model"].items()
+        >= {"weight": "posmi", "metric": "correlation", "embedder": "explicit", "window": 2}.items()
+    )
+    assert (
+        row.items()
+        >= {"dataset": "pairs", "measure": "spearman", "covered": 40, "total": 40, "reason": None}.items()
+    )
+    assert row["interval"][0] < row["score"] == row["score_all"] < row["interval"][1]
+    assert aggregate["datasets"] == ["pairs"]
+    assert row["score"] == vsmeval.run(**toy)[0].score
+
+
+def test_every_axis_takes_a_list_and_one_that_does_not_apply_collapses(toy):
+    found = rows(
+        *RUN,
+        "--embedder",
+        "explicit,swivel",
+        "--weight",
+        "posmi",
+        "--weight",
+        "ttest",
+        "--dim",
+        "2,3",
+        "--window",
+        "1,2",
+    )
+    models = [
+        (m["embedder"], m.get("weight"), m.get("dim"), m["metric"]) for m in (row["model"] for row in found)
+    ]
+    assert sorted(models, key=str) == sorted(
+        2 * [("explicit", w, None, "correlation") for w in ("posmi", "ttest")]
+        + 2 * [("swivel", None, d, "cosine") for d in (2, 3)],
+        key=str,
+    )
+
+
+def test_each_stage_runs_once_for_the_cells_that_share_it(toy, built):
+    vsmeval.run(**toy, window=[1, 2], weight="posmi,tfidf,ltu", metric="all")
+    assert (built.count("tokens"), built.count("counts"), built.count("margins")) == (1, 2, 2 * 2)
+
+
+def test_scores_do_not_change_with_jobs_memory_or_other_datasets(toy, tmp_path, monkeypatch):
+    options = {"corpus": toy["corpus"], "weight": "all", "metric": "all", "set": "window.decay=harmonic"}
+    alone = scores(vsmeval.run(**options, dataset="pairs.tsv", jobs=1))
+    monkeypatch.setenv("VSMEVAL_CACHE", str(tmp_path / "other"))
+    other = toys.write_pairs("other.tsv", seed=1, vocabulary=9)
+    together = scores(vsmeval.run(**options, dataset=[other, "pairs.tsv"], jobs=3, memory="10MB"))
+    assert alone.items() < together.items()
+
+
+def test_an_option_that_applies_to_nothing_is_pointed_out(toy):
+    assert "--dim applies to none" in command("run", *RUN, "--dim", "50").stderr
+
+
+def test_vectors_alone_build_no_count_model(toy):
+    Path("v.txt").write_text("".join(f"w{n} {n % 7} {n % 5 + 1}\n" for n in range(40)))
+    assert [
+        row["model"]["embedder"] for row in rows("--vectors", "mine=v.txt", "--dataset", "pairs.tsv")
+    ] == ["file"]
+    assert [row["model"].get("vectors") for row in rows("--vectors", "mine=v.txt", *RUN)] == ["mine", None]
+
+
+def test_inputs_with_one_name_stay_apart(toy):
+    for seed, folder in enumerate("ab"):
+        Path(folder).mkdir()
+        toys.write_corpus(f"{folder}/text.txt", seed), toys.write_pairs(f"{folder}/pairs.tsv", seed)
+    found = rows("--corpus", "a/text.txt", "--corpus", "b/text.txt", "--dataset", "a/pairs.tsv,b/pairs.tsv")
+    assert (
+        len({(row["model"]["corpus"], row["dataset"]) for row in found})
+        == len({row["score"] for row in found})
+        == 4
+    )
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (("--corpus", "corpus.txt", "pairs.tsv"), "quote the pattern"),
+        ((*RUN, "--window", "0"), "--window must be"),
+        ((*RUN, "--window", "2.5"), "--window must be"),
+        ((*RUN, "--weight", ""), "no value"),
+        ((*RUN, "--set", "posmi.alpha=nan"), "posmi.alpha must be"),
+        ((*RUN, "--set", "alpha"), "NAME.PARAM=VALUES"),
+        ((*RUN, "--memory", "8"), "Give a unit"),
+        ((*RUN, "--language", "English"), "takes a code"),
+        ((*RUN, "--encoding", "klingon"), "--encoding"),
+        ((*RUN, "--embedder", "swivel", "--window", "sentence"), "For swivel, --window must be"),
+        ((*RUN, "--weight", "all", "--label", "mine"), "--label names one model"),
+        (
+            (
+                *RUN,
+                *(
+                    w
+                    for axis in ("window", "min-count", "max-contexts")
+                    for w in (f"--{axis}", ",".join(map(str, range(1, 99))))
+                ),
+            ),
+            "a study may have",
+        ),
+    ],
+)
+def test_a_wrong_command_line_exits_2_before_any_work(toy, built, words, cause):
+    done = command("run", *words)
+    assert (done.exit_code, done.stdout, built) == (2, "", [])
+    assert cause in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("gone.txt", None, "no such file"),
+        ("empty.txt", b"", "empty"),
+        ("binary.txt", bytes(range(256)) * 9, "text"),
+        ("cut.txt.gz", gzip.compress(str(list(range(9000))).encode())[:900], "cut off"),
+    ],
+)
+def test_a_bad_corpus_gets_one_line(toy, name, content, cause):
+    if content is not None:
+        Path(name).write_bytes(content)
+    done = command("run", "--corpus", name, "--dataset", "pairs.tsv", "--weight", "all")
+    (line,) = [line for line in done.stderr.splitlines() if not line.startswith("Compiling")]
+    assert (done.exit_code, done.stdout) == (1, "")
+    assert Path(name).stem.removesuffix(".txt") in line and cause in line
+
+
+def test_a_bad_corpus_does_not_stop_a_good_one(toy):
+    Path("empty.txt").touch()
+    assert [row["status"] for row in rows("--corpus", "empty.txt", *RUN, status=1)] == ["failed", "ok"]
+
+
+def test_the_command_line_of_a_result_gives_it_again(toy):
+    Path("stop list.txt").write_text("w0\nw1\n")
+    options = {
+        "stopwords": "stop list.txt",
+        "keep_case": True,
+        "share": 0.8,
+        "seed": 4,
+        "set": "posmi.alpha=0.75",
+    }
+    (row,) = vsmeval.run(**toy, **options, window="sentence")
+    words = shlex.split(command_line(row.model, [row.dataset], row.provenance.sources))
+    assert [(again["model"], again["score"]) for again in rows(*words[2:])] == [(row.model, row.score)]
+
+
+@pytest.mark.parametrize("words", [["--help"], ["list"], ["run", *RUN]], ids=lambda words: words[0])
+def test_help_and_a_finished_run_import_nothing_heavy(toy, words):
+    vsmeval.run(**toy)
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", *toys.VSMEVAL[1:], *words], capture_output=True, text=True
+    )
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert done.returncode == 0 and "click" in imported
+    assert not imported & {"numba", "scipy", "pyarrow", "pooch", "matplotlib", "gensim", "torch"}
+
+
+def test_a_legacy_console_can_show_the_grid(toy, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp437")
+    words = [
+        "run",
+        "--corpus",
+        "кот=corpus.txt",
+        "--dataset",
+        "pairs.tsv",
+        "--weight",
+        "mi,posmi",
+        "--metric",
+        "all",
+    ]
+    done = subprocess.run([*toys.VSMEVAL, *words], capture_output=True)
+    assert done.returncode == 0 and b"posmi" in done.stdout and b"\x1b" not in done.stdout

@@ -1,0 +1,184 @@
+"""Study files, the cache, and results folders that are added to."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+import toys
+from toys import command, rows, scores
+
+import vsmeval
+from vsmeval.store import Store, cache_folder
+
+STUDY = """\
+corpus = "corpus.txt"
+dataset = ["pairs.tsv"]
+metric = ["cosine", "lin"]
+exclude = [{ weight = "mi", metric = "lin" }]
+
+[[block]]
+weight = ["ppmi", "mi"]
+set.posmi.alpha = [0.75, 1]
+exclude = [{ "posmi.alpha" = 1, metric = "lin" }]
+
+[[block]]
+embedder = "svd"
+max-contexts = 30
+metric = "cosine"
+dim = 3
+seed = [1, 2]
+"""
+
+
+def test_a_study_file_runs_its_blocks_less_its_exclusions_from_any_folder(toy, tmp_path, monkeypatch):
+    Path("study.toml").write_text(STUDY)
+    monkeypatch.chdir(tmp_path.parent)
+    found = [row["model"] for row in rows(tmp_path / "study.toml")]
+    assert [(m["weight"], m.get("posmi.alpha"), m["metric"], m.get("seed")) for m in found] == [
+        ("posmi", 0.75, "cosine", None), ("posmi", 1, "cosine", None), ("posmi", 0.75, "lin", None),
+        ("mi", None, "cosine", None), ("posmi", 1, "cosine", 1), ("posmi", 1, "cosine", 2),
+    ]  # fmt: skip
+    assert {row["model"]["metric"] for row in rows(tmp_path / "study.toml", "--metric", "dice")} == {"dice"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("dim = 3", "dims = 3", "line 15: Unknown key 'dims'. Did you mean dim"),
+        ("dim = 3", "dim = -3", "line 15: --dim must be"),
+        ("dim = 3", "dim = true", "line 15: --dim must be"),
+        ('metric = "cosine"', 'metric = "cosin"', "line 14: Unknown metric"),
+        ("posmi.alpha = [", "posmi.alfa = [", "line 8: Unknown parameter"),
+        ('{ weight = "mi"', '{ wait = "mi"', "line 4: Unknown option 'wait'"),
+        ('["pairs.tsv"]', '["simlex99"]', "line 2: Unknown dataset"),
+        ("dim = 3", "jobs = 3", "line 15: jobs is for the whole study"),
+        ("dim = 3", "dim = ", "line 15"),
+    ],
+)
+def test_a_wrong_key_or_value_is_refused_with_its_place(toy, built, old, new, message):
+    Path("study.toml").write_text(STUDY.replace(old, new))
+    done = command("run", "study.toml")
+    assert (done.exit_code, built) == (2, [])
+    assert "study.toml" in done.stderr and message in done.stderr
+
+
+def test_a_dry_run_counts_shared_and_cached_stages_and_builds_nothing(toy, built):
+    options = {**toy, "window": [1, 2], "weight": "posmi,ttest", "metric": "cosine,jsd", "out": "results"}
+
+    def table():
+        return {row[0].value: [cell.value for cell in row[1:]] for row in vsmeval.dry_run(**options).rows}
+
+    assert table() == {"tokens": [1, 8, 0], "counts": [2, 8, 0], "weights": [4, 8, None], "scores": [6, 6, 0]}
+    assert built == [] and not Path("results").exists()
+    vsmeval.run(**options | {"window": 1})
+    assert table() == {"tokens": [1, 8, 1], "counts": [2, 8, 1], "weights": [4, 8, None], "scores": [6, 6, 3]}
+    assert "4 of the cells are already in results" in vsmeval.dry_run(**options).notes[0]
+
+
+def test_running_again_repeats_no_stage_and_a_new_metric_only_scores(toy, built):
+    options = {**toy, "embedder": "explicit,svd", "dim": 3, "weight": "tfidf", "out": "results"}
+    first = scores(vsmeval.run(**options))
+    files = sorted(Path("results").iterdir())
+    built.clear()
+    assert scores(vsmeval.run(**options)) == first
+    assert sorted(Path("results").iterdir()) == files
+    vsmeval.run(**options, metric="lin")
+    assert built == [] and len(vsmeval.load("results")) == 4
+    shutil.rmtree(cache_folder())
+    assert scores(vsmeval.run(**options)) == first and built == []
+
+
+@pytest.mark.parametrize("edit", [toys.write_corpus, toys.write_pairs])
+def test_an_edited_input_gives_a_new_score_and_the_old_is_kept_unranked(toy, edit):
+    path = toy["corpus" if edit is toys.write_corpus else "dataset"]
+    (old, _), stamp = vsmeval.run(**toy, metric="cosine,lin", out="results"), path.stat()
+    edit(path, seed=9)
+    os.utime(path, ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
+    (new,) = vsmeval.run(**toy, metric="cosine", out="results")
+    kept = vsmeval.load("results")
+    assert new.score != old.score and len(kept) == 3
+    assert [standing.score for standing in kept.aggregates if standing.ranked] == [pytest.approx(new.score)]
+    edit(path, seed=0)
+    vsmeval.run(**toy, metric="cosine", out="results")
+    assert [
+        row.score for row in vsmeval.load("results") if not row.stale and row.model["metric"] == "cosine"
+    ] == [old.score]
+
+
+def test_a_function_in_memory_is_never_cached(toy):
+    sign = [1]
+
+    def dot(u, v):
+        return sign[0] * u[:9] @ v[:9] if len(u) == 40 else u @ v
+
+    first = vsmeval.run(**toy, metric=dot, out="results")[0].score
+    sign[0] = -1
+    assert vsmeval.run(**toy, metric=dot, out="results")[0].score == -first
+    assert not list(cache_folder().glob("stages/scores/*"))
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[: len(data) // 2], lambda data: data[:-1] + bytes([data[-1] ^ 1])]
+)
+def test_damaged_entries_are_rebuilt(toy, damage):
+    options = {**toy, "embedder": "explicit,svd", "dim": 3, "weight": "ltu"}
+    want = scores(vsmeval.run(**options))
+    for path in cache_folder().rglob("*"):
+        if path.is_file() and path.name != "seal" and path.stat().st_size:
+            path.write_bytes(damage(path.read_bytes()))
+    assert scores(vsmeval.run(**options)) == want
+
+
+def test_the_cache_is_cut_to_its_cap_oldest_first_but_never_under_a_running_study():
+    store = Store()
+    for age, key in enumerate("abc"):
+        os.utime(
+            store.folder("test", key, lambda folder: (folder / "data").write_bytes(bytes(1000))), (age, age)
+        )
+    store.prune(2500)
+    assert [store.has("test", key) for key in "abc"] == [False, True, True]
+    running = Store()
+    with running.in_use():
+        running.folder("test", "b", None)
+        store.prune(0)
+        store.prune(0)
+    assert [store.has("test", key) for key in "abc"] == [False, True, False]
+
+
+def test_the_cache_command_shows_and_clears(toy, monkeypatch):
+    def stages(*words):
+        return {
+            row["stage"] for row in json.loads(command("cache", *words, "--format", "json").stdout)["rows"]
+        }
+
+    vsmeval.run(**toy)
+    assert stages() >= {"tokens", "counts", "scores"}
+    assert stages("--clear") == {"downloads"}
+    monkeypatch.setenv("VSMEVAL_CACHE_SIZE", "0")
+    vsmeval.run(**toy)
+    assert stages() == {"downloads"}
+
+
+def test_a_run_works_where_the_cache_cannot_be_made(toy, monkeypatch):
+    want = scores(vsmeval.run(**toy))
+    monkeypatch.setenv("VSMEVAL_CACHE", "corpus.txt/cache")
+    assert scores(vsmeval.run(**toy)) == want
+
+
+def test_a_stored_model_is_rebuilt_after_its_folder_has_moved(toy, tmp_path, monkeypatch):
+    results = vsmeval.run(**toy, weight="posmi,ttest", window=3, out="results")
+    assert not any(str(tmp_path).encode() in path.read_bytes() for path in Path("results").iterdir())
+    moved = shutil.copytree(tmp_path, tmp_path.with_name(tmp_path.name + "-moved"))
+    toy["corpus"].unlink()
+    shutil.rmtree(cache_folder())
+    monkeypatch.chdir(tmp_path.parent)
+    first, second, _ = toys.pairs()[0]
+    assert (
+        vsmeval.build(moved / "results", "weight=ttest").similarity(first, second)
+        == results[1].outcome.values[0]
+    )
+    toys.write_corpus(moved / "corpus.txt", seed=3)
+    with pytest.raises(vsmeval.UnavailableError, match="has changed"):
+        vsmeval.build(moved / "results")
