@@ -12,6 +12,19 @@ from pathlib import Path
 
 import attrs
 
+from vsmeval.api.models import open_model
+from vsmeval.builtin.embedders.word2vec import Feed
+
+# A child's peak memory starts from its parent's, so a small process of its own starts it.
+_MEASURE = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[2], sys.argv[2:], os.environ), 0)
+with open(sys.argv[1], "w") as figures:
+    print(time.perf_counter() - start, usage.ru_maxrss, file=figures)
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+
 
 @attrs.frozen
 class Timing:
@@ -66,6 +79,16 @@ class Bench:
     def shard(self) -> Path:
         return min(self.wiki.iterdir())
 
+    def tokenised(self, corpus: Path) -> Path:
+        """Our sentences and tokens, for a peer."""
+
+        def write(path: Path) -> None:
+            with open_model(corpus=corpus) as opened, path.open("w", encoding="utf-8") as out:
+                sentences = Feed(opened.stages.corpus(opened.recipe), lambda amount: None)
+                out.writelines(" ".join(sentence) + "\n" for sentence in sentences)
+
+        return self.made(f"{corpus.stem}-sentences.txt", write)
+
     def command(self, *words: object, cache: Path | None = None, repeat: int = 1) -> Timing:
         """The quickest of `repeat` runs of a program, each with an empty vsmeval cache unless one is given."""
         return min((self._once(words, cache) for _ in range(repeat)), key=lambda timing: timing.seconds)
@@ -76,15 +99,18 @@ class Bench:
     def _once(self, words: tuple[object, ...], cache: Path | None) -> Timing:
         with tempfile.TemporaryDirectory(dir=self.work) as empty, tempfile.TemporaryFile("w+") as output:
             env = {**os.environ, "VSMEVAL_CACHE": str(cache or empty)}
-            start = time.perf_counter()
-            child = subprocess.Popen([str(word) for word in words], stdout=output, env=env)
-            _, status, usage = os.wait4(child.pid, 0)
-            seconds = time.perf_counter() - start
-            child.returncode = os.waitstatus_to_exitcode(status)
-            if child.returncode:
-                raise subprocess.CalledProcessError(child.returncode, child.args)
+            figures = Path(empty, "figures")
+            subprocess.run(
+                [sys.executable, "-Sc", _MEASURE, figures, *map(str, words)],
+                stdout=output,
+                env=env,
+                check=True,
+            )
+            seconds, peak = figures.read_text().split()
             output.seek(0)
-            return Timing(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024), output.read())
+            return Timing(
+                float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024), output.read()
+            )
 
 
 def timed(function: Callable[[], object], repeat: int = 1) -> Timing:

@@ -6,10 +6,14 @@ import math
 import numpy as np
 from scipy import stats
 
-WEIGHTERS = "none tfidf tficf okapi atc ltu mi posmi ttest chisquared lin98a lin98b gref94".split()  # noqa: SIM905
-METRICS = (
-    ["cosine", "correlation", "dice", "jaccard", "jaccard2", "tanimoto", "lin", "euclidean", "cityblock", "chebyshev", "jsd", "skew"]
-)
+WEIGHTERS = [
+    "none", "tfidf", "tficf", "okapi", "atc", "ltu", "mi", "posmi", "ttest", "chisquared", "lin98a", "lin98b",
+    "gref94",
+]  # fmt: skip
+METRICS = [
+    "cosine", "correlation", "dice", "jaccard", "jaccard2", "tanimoto", "lin", "euclidean", "cityblock",
+    "chebyshev", "jsd", "skew",
+]  # fmt: skip
 
 
 def over(a, b):

@@ -109,7 +109,7 @@ class Source:
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
-        from isal.igzip_lib import IsalError
+        from isal.isal_zlib import error as IsalError
 
         try:
             yield

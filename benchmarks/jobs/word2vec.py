@@ -3,11 +3,8 @@
 import json
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 
 from benchmarks.harness import Bench, Figure, Timing
-from vsmeval.api.models import open_model
-from vsmeval.builtin.embedders.word2vec import Feed
 
 WORDS, DIM = 65_536, 200
 SCORING = "--dataset", "ws353,men,simlex999,google", "--format", "json"
@@ -29,12 +26,7 @@ model.wv.save_word2vec_format(out, binary=True)
 
 
 def run(bench: Bench) -> Iterator[Figure]:
-    def tokenise(path: Path) -> None:
-        with open_model(corpus=bench.wiki) as opened, path.open("w", encoding="utf-8") as out:
-            sentences = Feed(opened.stages.corpus(opened.recipe), lambda amount: None)
-            out.writelines(" ".join(sentence) + "\n" for sentence in sentences)
-
-    text, vectors = bench.made("wiki-sentences.txt", tokenise), bench.work / "gensim-sgns.bin"
+    text, vectors = bench.tokenised(bench.wiki), bench.work / "gensim-sgns.bin"
     theirs = bench.command(sys.executable, "-c", GENSIM, text, vectors, WORDS, DIM)
     their_scores = _scores(bench.vsmeval("run", "--vectors", vectors, *SCORING))
     model = "--corpus", bench.wiki, "--max-vocab", WORDS, "--dim", DIM

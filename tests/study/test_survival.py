@@ -56,7 +56,8 @@ def test_killed_at_random_moments_it_keeps_what_was_finished_and_resumes(want):
     chance, kept = random.Random(0), {}
     for _ in range(8):
         with subprocess.Popen([*VSMEVAL, *WORDS], stdout=subprocess.DEVNULL) as process:
-            wait_for(lambda goal=saved() + chance.randrange(6): saved() >= goal, process)
+            goal = saved() + chance.randrange(6)
+            wait_for(lambda goal=goal: saved() >= goal, process)
             time.sleep(chance.random() * (0.01 if saved() else 0.8))
             process.kill()
         now = scores(vsmeval.load("results")) if saved() else {}

@@ -96,8 +96,8 @@ def distinct(choices: list[Choice], registry: Registry) -> list[Choice]:
     for choice in choices:
         identity = (choice.place, choice.task) if choice.place else registry.get("dataset", choice.name)
         first = kept.setdefault(identity, choice)
-        either = {"counted": first.counted or choice.counted, "optional": first.optional and choice.optional}
-        kept[identity] = attrs.evolve(first, **either)
+        counted, optional = first.counted or choice.counted, first.optional and choice.optional
+        kept[identity] = attrs.evolve(first, counted=counted, optional=optional)
     found = list(kept.values())
     for spell in (lambda path: path.name, lambda path: f"{path.parent.name}/{path.name}"):
         names = [choice.name for choice in found]

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -48,7 +48,7 @@ class Block:
 
     values: Mapping[str, list[Value]]
     datasets: list[Given]
-    exclusions: list[Mapping[str, list[Value]]]
+    exclusions: Sequence[Mapping[str, list[Value]]]
     name: str = ""
 
 

@@ -80,8 +80,8 @@ class Inputs(dict[str, Input]):
         if not os.path.lexists(path) and registry.has("download", spec):
             return self._named(role, [label or spec], _download(registry, role, spec))
         if not os.path.lexists(path) and spec.replace("-", "").isalnum():
-            names = ", ".join(known.name for known in registry.all("download") if known.role == role)
-            raise InputError(spec, f"there is no such file or folder, and it is none of these: {names}.")
+            offered = ", ".join(known.name for known in registry.all("download") if known.role == role)
+            raise InputError(spec, f"there is no such file or folder, and it is none of these: {offered}.")
         if role == "corpus":
             files = hashed = expand(path)
         else:

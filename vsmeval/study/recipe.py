@@ -106,7 +106,8 @@ class Recipe:
         given: dict[str, Any] = {
             key: self.model[key] for key in attrs.fields_dict(Selection) if key in self.model
         }
-        return Selection(**given | {"stopwords": self.stopwords})
+        given["stopwords"] = self.stopwords
+        return Selection(**given)
 
     @property
     def subspace_words(self) -> list[str]:
