@@ -46,9 +46,17 @@ def test_one_thread_repeats_and_can_add_context_vectors(gensim, topics, runtime)
 
 
 @pytest.mark.parametrize("embedder", [sgns, cbow])
-def test_divergence_names_the_epoch_and_the_remedy(gensim, corpus_of, runtime, embedder):
+def test_the_highest_rate_gives_finite_vectors_and_more_is_refused(gensim, corpus_of, runtime, embedder):
+    corpus = corpus_of("a b c d e f g h i j\n" * 50)
+    assert np.isfinite(embedder(corpus, runtime, learning_rate=1, subsample=0).vectors).all()
+    with pytest.raises(VsmevalError, match=r"before epoch 1: .* Lower the rate"):
+        embedder(corpus, runtime, learning_rate=1e30)
+
+
+def test_vectors_that_are_not_finite_are_never_returned(gensim, topics, runtime, monkeypatch):
+    monkeypatch.setattr(gensim.models.Word2Vec, "train", lambda model, *_, **__: model.syn1neg.fill(np.inf))
     with pytest.raises(VsmevalError, match=r"diverged in epoch 1\. Lower the learning rate"):
-        embedder(corpus_of("a b c d e f g h i j\n" * 50), runtime, learning_rate=1e30)
+        sgns(topics, runtime)
 
 
 def test_never_returns_untrained_vectors(gensim, corpus_of, runtime):

@@ -97,7 +97,7 @@ def _krylov(tall: _Bands, size: int, seed: int, key: str, runtime: Runtime) -> t
             for _ in range(2):
                 block = _orthonormal(block, basis[:, :start], runtime)
             basis[:, start:stop] = block
-            # The first stage holds the largest values, whose squares would drown the rest in single precision.
+            # The first stage holds the largest values, whose squares would drown the rest in float32.
             pending = transposed.times(tall.times(basis[:, start:stop].astype("f" if first else "d")))
             projected[start:stop, :stop] = _overlaps(basis[:, :stop], pending, runtime).T
             pending = pending.astype(np.float32, copy=False)

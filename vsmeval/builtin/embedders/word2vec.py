@@ -17,13 +17,15 @@ from vsmeval.builtin.embedders.options import (
     training_text,
 )
 from vsmeval.corpus.model import Corpus
-from vsmeval.errors import UnavailableError
+from vsmeval.errors import UnavailableError, VsmevalError
 from vsmeval.plugin.parameters import Range
 from vsmeval.runtime import Runtime
 from vsmeval.space.base import DenseSpace
 
 LONGEST = 10_000
 """gensim drops what follows this many tokens of a sentence, so a longer one is given in pieces."""
+HIGHEST_RATE = 1
+"""Far above this a product overflows to NaN, with which gensim indexes a table and crashes the process."""
 _STRETCH = 1 << 16
 
 
@@ -45,6 +47,11 @@ def _embedder(name: str, skip_gram: bool, summary: str) -> Callable[..., DenseSp
         subsample: Annotated[float, "thin out words with a larger share; 0 for none", Range(0, 0.5)] = 1e-3,
         add_context: Annotated[bool, "add each word's context vector to its word vector"] = False,
     ) -> DenseSpace:
+        if learning_rate > HIGHEST_RATE:
+            raise VsmevalError(
+                f"Embedder {name!r} stopped before epoch 1: it diverges at a learning rate above "
+                f"{HIGHEST_RATE}. Lower the rate from {learning_rate:g} with --set {name}.learning_rate=RATE."
+            )
         try:
             from gensim.models import Word2Vec
         except ImportError as error:
