@@ -90,7 +90,7 @@ class Bench:
         return self.made(f"{corpus.stem}-sentences.txt", write)
 
     def command(self, *words: object, cache: Path | None = None, repeat: int = 1) -> Timing:
-        """The quickest of `repeat` runs of a program, each with an empty vsmeval cache unless one is given."""
+        """The quickest of `repeat` runs, each with an empty vsmeval cache unless one is given."""
         return min((self._once(words, cache) for _ in range(repeat)), key=lambda timing: timing.seconds)
 
     def vsmeval(self, *words: object, cache: Path | None = None, repeat: int = 1) -> Timing:

@@ -1,5 +1,6 @@
 """The command line. Each command is `command` in the module of its name, and is imported when needed."""
 
+import gc
 import importlib
 import io
 import os
@@ -61,4 +62,5 @@ def main() -> None:
         if stop.code == INTERRUPTED:  # a thread may be deep in compiled code; every write is atomic
             sys.stderr.flush()
             os._exit(INTERRUPTED)
+        gc.freeze()  # spares the interpreter a last, slow search for cycles
         raise

@@ -22,7 +22,7 @@ from vsmeval.store import digest
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-BLOCK_CELLS = 1 << 24
+BLOCK_CELLS = 1 << 25
 """About how many cells are counted at a time. A larger matrix takes larger blocks, to need fewer passes."""
 FORMULA_CELLS = 1 << 16
 """How many cells a formula is given at a time, so that its temporaries stay in the processor's cache."""
@@ -86,7 +86,7 @@ class Counts:
         Without `keep`, blocks that are not in the store yet are not put there.
         """
         sizes = np.minimum(self.counter.sizes(), len(self.column_sums))
-        limit = min(max(BLOCK_CELLS, int(sizes.sum()) // 8), 4 * BLOCK_CELLS, self.runtime.memory // 96 + 1)
+        limit = min(max(BLOCK_CELLS, int(sizes.sum()) // 8), 2 * BLOCK_CELLS, self.runtime.memory // 96 + 1)
         spans = [(span.start, span.stop) for span in even_slices(sizes, limit) if span.start < first]
         store = self.runtime.store
         missing = [span for span in spans if not store.has("counts", self._rows_key(np.arange(*span)))]

@@ -59,12 +59,14 @@ class Window:
             return [f"/{offset:+}" for offset in range(-self.size, self.size + 1) if offset]
         return ["/left", "/right"] if self.marks == "direction" else [""]
 
-    def tables(self, reach: int) -> tuple[NDArray[np.float64], NDArray[np.int64], NDArray[np.int64], int]:
-        """By distance from 0 to `reach`: the weight, and the suffix to the left and to the right."""
-        d, size, width = np.arange(reach + 1), self.size or reach, len(self.suffixes)
-        decays = {"flat": np.ones(len(d)), "harmonic": 1 / np.maximum(d, 1), "linear": (size - d + 1) / size}
-        left, right = (size - d, size + d - 1) if self.marks == "position" else (0 * d, 0 * d + width - 1)
-        return decays[self.decay] * (d > 0), left % width, right, width
+    def tables(self, reach: int) -> tuple[NDArray[np.float64], NDArray[np.int64], int]:
+        """For each offset from -reach to reach: its weight and its suffix. Then the number of suffixes."""
+        offsets, size = np.arange(-reach, reach + 1), self.size or reach
+        d = np.maximum(abs(offsets), 1)
+        weights = {"flat": np.ones(len(d)), "harmonic": 1 / d, "linear": (size - d + 1) / size}[self.decay]
+        weights[reach] = self.diagonal
+        slots = {"none": 0 * d, "direction": offsets > 0, "position": offsets + size - (offsets >= 0)}
+        return weights, slots[self.marks].astype(np.int64), len(self.suffixes)
 
 
 @attrs.frozen(eq=False)
@@ -113,9 +115,6 @@ class WindowCounter:
                 row_sums += rows
                 column_sums += columns
                 advance(MARGIN_POSITIONS)
-        if self.window.diagonal:
-            row_sums[:-1] += self.window.diagonal * self.rows.frequencies * scales[1][:-1]
-            column_sums[:-1] += self.window.diagonal * self.rows.frequencies * scales[0][:-1]
         return (row_sums * scales[0])[:-1], (column_sums * np.repeat(scales[1], width))[:-width]
 
     def count(self, ids: NDArray[np.intp], runtime: Runtime) -> csr_array:
@@ -151,16 +150,15 @@ class WindowCounter:
         group, old = task
         tables = self.window.tables(self._extent[0])
         n = len(self.columns.labels) * tables[-1]
-        totals = np.concatenate([np.zeros(n), np.ones(tables[-1])])
-        scratch = totals, np.empty(n + 1, np.int32), np.zeros((2, n // 32 + 1), np.int64)
+        totals = np.zeros(n)
         source = text, self._column_of, positions, starts[group.start : group.stop + 1]
-        shape = *tables, self.window.size is None and self._unordered, float(self.window.diagonal)
+        shape = *tables, self.window.size is None and self._unordered
         before = old.starts, old.columns, old.values
         sizes, row, pieces = np.zeros(group.stop - group.start, np.int64), 0, []
         while row < len(sizes):
             runtime.check()
             columns, counts = np.empty(OUTPUT_CELLS + 2 * n, np.int32), np.empty(OUTPUT_CELLS + 2 * n)
-            stop, cells, _ = count_rows(*source, row, *shape, *before, *scratch, sizes, columns, counts)
+            stop, cells, _ = count_rows(*source, row, *shape, *before, sizes, totals, columns, counts)
             pieces.append(Rows(sizes[row:stop], columns[:cells], counts[:cells]))
             row = stop
         return Rows.joined(pieces)

@@ -1,8 +1,8 @@
 """The compiled loops that count windows.
 
-Look-up tables give -1 for a dropped word. That indexes a spare last entry, so the loops need no branch.
-With position or direction marks a context word has `width` columns, and `left[d]` or `right[d]` says
-which of them a word at distance d falls in.
+Look-up tables give -1 for a dropped word. No branch depends on that, since it cannot be predicted.
+`weights` and `slots` have an entry for each offset from -reach to reach. With position or direction marks a
+context word has `width` columns, and the slot says which of them.
 """
 
 import numpy as np
@@ -10,6 +10,12 @@ from numpy.typing import NDArray
 
 from vsmeval.jit import kernel
 
+u64 = np.uint64
+"""An unsigned index spares numba's test for a negative one."""
+
+_BURST = 512
+_NEAR = 12
+"""Up to this distance, reading past a sentence's end costs less than testing for it."""
 _TILE = 4096
 _DE_BRUIJN = 0x077CB531
 _BIT = np.argsort([((_DE_BRUIJN << bit) & 0xFFFFFFFF) >> 27 for bit in range(32)])
@@ -18,11 +24,11 @@ _BIT = np.argsort([((_DE_BRUIJN << bit) & 0xFFFFFFFF) >> 27 for bit in range(32)
 @kernel
 def add_margins(
     row_ids: NDArray, column_ids: NDArray, row_of: NDArray, column_of: NDArray, start: int, stop: int,
-    weights: NDArray, left: NDArray, right: NDArray, width: int, plain: bool,
+    weights: NDArray, slots: NDArray, width: int, plain: bool,
     row_scale: NDArray, column_scale: NDArray, sentence: NDArray, row_sums: NDArray, column_sums: NDArray,
 ) -> None:  # fmt: skip
     """Add what positions `start` to `stop` give as targets and as contexts. `plain` events all weigh 1."""
-    reach, first = len(weights) - 1, 0
+    reach, first = len(weights) // 2, 0
     rows, columns, rows_before, columns_before = sentence[0], sentence[1], sentence[2], sentence[3]
     while first < stop:
         length = 0
@@ -41,10 +47,9 @@ def add_margins(
                 continue
             total = 0.0
             for q in range(low, high):
-                distance = abs(q - p)
-                total += weights[distance] * column_scale[columns[q]]
-                slot = right[distance] if q < p else left[distance]
-                column_sums[column * width + slot] += weights[distance] * row_scale[rows[q]]
+                there, back = u64(reach + q - p), u64(reach + p - q)
+                total += weights[there] * column_scale[columns[q]]
+                column_sums[column * width + slots[back]] += weights[back] * row_scale[rows[q]]
             row_sums[row] += total
         first += length + 1
 
@@ -56,11 +61,11 @@ def place_positions(
     """One pass of a counting sort of positions by row. With no `positions` to fill, it only counts."""
     found_rows, found_at = np.empty(_TILE, np.int32), np.empty(_TILE, np.int32)
     for tile in range(start, stop, _TILE):
-        found = np.uint64(0)
-        for p in range(np.uint64(tile), np.uint64(min(tile + _TILE, stop))):
+        found = u64(0)
+        for p in range(u64(tile), u64(min(tile + _TILE, stop))):
             row = row_of[ids[p]]
             found_rows[found], found_at[found] = row, p
-            found += np.uint64(row >= 0)
+            found += u64(row >= 0)
         for k in range(found):
             row = np.uint32(found_rows[k])
             if len(positions):
@@ -71,91 +76,105 @@ def place_positions(
 @kernel
 def count_rows(
     ids: NDArray, column_of: NDArray, positions: NDArray, starts: NDArray, first_row: int,
-    weights: NDArray, left: NDArray, right: NDArray, width: int, bag: bool, diagonal: float,
+    weights: NDArray, slots: NDArray, width: int, bag: bool,
     old_starts: NDArray, old_columns: NDArray, old_counts: NDArray,
-    totals: NDArray, touched: NDArray, bits: NDArray, sizes: NDArray, columns: NDArray, counts: NDArray,
+    sizes: NDArray, totals: NDArray, columns: NDArray, counts: NDArray,
 ) -> tuple[int, int, int]:  # fmt: skip
     """Add each row's windows to its old counts in the dense row `totals`, and write it out in order.
 
     It stops when the output may not hold another row, and returns that row and the cells written.
     `bag` says that the window is the whole sentence and that order plays no part.
+    Fetching, listing, looking up and adding are separate short loops, so that their cache misses overlap.
     """
-    reach, n_columns, written, fetched, warmth = len(weights) - 1, len(totals) - width, 0, 0, 0
+    reach, last, written, fetched, warmth = len(weights) // 2, len(ids) - 1, 0, 0, 0
+    near, room, diagonal = min(reach, _NEAR), _BURST + len(weights) + 1, weights[len(weights) // 2] > 0
+    fine, coarse = np.zeros(len(totals) // 32 + 1, np.int64), np.zeros(len(totals) // 1024 + 1, np.int64)
+    met, places, amounts = np.empty(room, np.int32), np.zeros(room, np.uint32), np.empty(room)
     for row in range(first_row, len(sizes)):
-        if written + n_columns > len(columns):
+        if written + len(totals) > len(columns):
             return row, written, warmth
-        n = 0
-        for k in range(old_starts[row], old_starts[row + 1]):
-            n = _add(totals, touched, n, old_columns[k], old_counts[k])
+        _add(old_columns, old_counts, old_starts[row], old_starts[row + 1], totals, fine, coarse)
         k, stop = starts[row], starts[row + 1]
         while k < stop:
-            if k >= fetched:  # reading ahead in a tight loop overlaps the cache misses
-                fetched = min(k + 64, len(positions))
-                for ahead in range(k, fetched):
-                    warmth += ids[positions[ahead]]
-            p = positions[k]
-            if bag:  # one visit to the sentence serves all the word's tokens in it
-                low, high, times = p, p, 0
-                while low > 0 and ids[low - 1] >= 0:
-                    low -= 1
-                while high < len(ids) and ids[high] >= 0:
-                    high += 1
-                while k + times < stop and positions[k + times] < high:
-                    times += 1
-                for q in range(low, high):
-                    own = k < stop and positions[k] == q
-                    k += own
-                    if times > own:
-                        n = _add(totals, touched, n, column_of[ids[q]], times - own)
-                continue
-            for distance in range(1, min(reach, p) + 1):
-                word = ids[p - distance]
-                if word < 0:
-                    break
-                n = _add(totals, touched, n, column_of[word] * width + left[distance], weights[distance])
-            for distance in range(1, min(reach, len(ids) - 1 - p) + 1):
-                word = ids[p + distance]
-                if word < 0:
-                    break
-                n = _add(totals, touched, n, column_of[word] * width + right[distance], weights[distance])
-            if diagonal:
-                n = _add(totals, touched, n, column_of[ids[p]] * width, diagonal)
-            k += 1
-        sizes[row] = n
-        written = _drain(totals, touched, n, bits, columns, counts, written)
+            n = u64(0)
+            while k < stop and n < _BURST:
+                if k >= fetched:
+                    fetched = min(k + 128, len(positions))
+                    for ahead in range(u64(k), u64(fetched)):
+                        p = positions[ahead]
+                        warmth += ids[u64(max(p - near, 0))] + ids[u64(min(p + near, last))]
+                p = positions[u64(k)]
+                if bag:  # one visit to the sentence serves all the word's tokens in it
+                    low, high, times = p, p, 0
+                    while low > 0 and ids[u64(low - 1)] >= 0:
+                        low -= 1
+                    while high <= last and ids[u64(high)] >= 0:
+                        high += 1
+                    while k + times < stop and positions[u64(k + times)] < high:
+                        times += 1
+                    for q in range(low, high):
+                        own = k < stop and positions[u64(k)] == q
+                        met[n], places[n] = ids[u64(q)], times - own
+                        n += u64(times > own)
+                        k += own
+                    continue
+                for step in (-1, 1):
+                    ended = 0  # negative once the window has met a mark or the start
+                    for distance in range(1, reach + 1):
+                        q = p + step * distance
+                        word = ids[u64(min(max(q, 0), last))]
+                        ended |= word | q
+                        met[n], places[n] = word, reach + step * distance
+                        n += u64(ended >= 0)
+                        if distance > _NEAR and ended < 0:
+                            break
+                met[n], places[n] = ids[u64(p)], reach
+                n += u64(diagonal)
+                k += 1
+            kept = u64(0)
+            for event in range(n):
+                column, place = column_of[u64(met[event])], places[event]
+                met[kept] = column if bag else column * width + slots[place]
+                amounts[kept] = place if bag else weights[place]
+                kept += u64(column >= 0)
+            _add(met, amounts, 0, np.int64(kept), totals, fine, coarse)
+        sizes[row] = _drain(totals, fine, coarse, columns, counts, written) - written
+        written += sizes[row]
     return len(sizes), written, warmth
 
 
 @kernel
-def _add(totals: NDArray, touched: NDArray, n: int, column: int, weight: float) -> int:
-    """The spare entries of `totals` start above 0, so a dropped word is never listed as touched."""
-    before = totals[column]
-    totals[column] = before + weight
-    touched[np.uint64(n)] = column
-    return n + (before == 0)
+def _add(
+    columns: NDArray, amounts: NDArray, start: int, stop: int, totals: NDArray, fine: NDArray, coarse: NDArray
+) -> None:
+    """The two levels of bitmap record which cells of `totals` are in use."""
+    for k in range(u64(start), u64(stop)):
+        column = columns[k]
+        totals[u64(column)] += amounts[k]
+        fine[u64(column >> 5)] |= 1 << (column & 31)
+        coarse[u64(column >> 10)] |= 1 << ((column >> 5) & 31)
 
 
 @kernel
 def _drain(
-    totals: NDArray, touched: NDArray, n: int, bits: NDArray, columns: NDArray, counts: NDArray, written: int
+    totals: NDArray, fine: NDArray, coarse: NDArray, columns: NDArray, counts: NDArray, written: int
 ) -> int:
-    """Move the touched cells out in column order, which a two-level bitmap gives without sorting."""
-    fine, coarse, last = bits[0], bits[1], -1
-    for k in range(n):
-        column = touched[k]
-        fine[column >> 5] |= 1 << (column & 31)
-        coarse[column >> 10] |= 1 << ((column >> 5) & 31)
-        last = max(last, column >> 10)
-    for high in range(last + 1):
+    """Move the cells out in column order, which the bitmaps give without sorting."""
+    for high in range(len(coarse)):
         groups, coarse[high] = coarse[high], 0
         while groups:
-            group = high * 32 + _BIT[(((groups & -groups) * _DE_BRUIJN) & 0xFFFFFFFF) >> 27]
+            group = u64(high * 32 + _lowest_bit(groups))
             members, fine[group] = fine[group], 0
             groups &= groups - 1
             while members:
-                column = group * 32 + _BIT[(((members & -members) * _DE_BRUIJN) & 0xFFFFFFFF) >> 27]
+                column = group * u64(32) + u64(_lowest_bit(members))
                 members &= members - 1
-                columns[written], counts[written] = column, totals[column]
+                columns[u64(written)], counts[u64(written)] = column, totals[column]
                 totals[column] = 0
                 written += 1
     return written
+
+
+@kernel
+def _lowest_bit(bits: int) -> int:
+    return _BIT[u64((((bits & -bits) * _DE_BRUIJN) & 0xFFFFFFFF) >> 27)]
