@@ -12,7 +12,7 @@ from vsmeval.papers import PAPERS, study_file
 from vsmeval.study.options import BLOCK, KEEPING, RUN
 
 _OPTIONS = (
-    "corpus", "reader", "encoding", "encoding_errors", "max_vocab", "seed", "set",
+    "corpus", "reader", "encoding", "encoding_errors", "seed", "set",
     "plugin", "jobs", "memory", "device", "scheduler",
 )  # fmt: skip
 
@@ -26,6 +26,7 @@ _OPTIONS = (
 @click.option("--study", metavar="FILE", help="Run this edited copy of the paper's study file.")
 @click.option("--print-study", is_flag=True, help="Print the study file, to copy and edit, and run nothing.")
 @click.option("--report-only", is_flag=True, help="Write the report from what --out holds, and run nothing.")
+@click.option("--max-vocab", metavar="N", help="Keep this many words. [default: the study file's]")
 @with_options({name: {**BLOCK, **RUN, **KEEPING}[name] for name in _OPTIONS})
 @output_options
 @common_options
