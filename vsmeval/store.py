@@ -6,7 +6,6 @@ import os
 import shutil
 import tempfile
 import threading
-import time
 import uuid
 import weakref
 from collections.abc import Callable, Iterator, Mapping
@@ -14,7 +13,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-import attrs
 import numpy as np
 import platformdirs
 import xxhash
@@ -59,14 +57,6 @@ def code_hash(root: Path) -> str:
     return content_hash(paths)
 
 
-@attrs.frozen
-class Entry:
-    stage: str
-    path: Path
-    size: int
-    used: float
-
-
 class Store:
     """Stages on disk, shared between threads, processes and machines that see the same folder.
 
@@ -77,12 +67,16 @@ class Store:
         self.root = root or cache_folder() / "stages"
         self.built: list[str] = []
         """The stage of each entry that this object had to build."""
+        self.written = 0
+        """Their size in bytes."""
+        self.held: set[Path] = set()
+        """The folders that were handed out, whose files may yet be opened."""
         self._sound: set[Path] = set()
         self._guard = threading.Lock()
         self._scratch: Path | None = None
         with suppress(OSError):
             self.root.mkdir(parents=True, exist_ok=True)
-        self._writable = os.access(self.root, os.W_OK)
+        self.writable = os.access(self.root, os.W_OK)
 
     def __reduce__(self) -> tuple[type, tuple[Path]]:
         return Store, (self.root,)
@@ -92,6 +86,11 @@ class Store:
 
     def folder(self, stage: str, key: str, build: Callable[[Path], None]) -> Path:
         """The entry's folder. If it is missing or damaged, `build` fills an empty one, once."""
+        path = self._entry(stage, key, build)
+        self.held.add(path)
+        return path
+
+    def _entry(self, stage: str, key: str, build: Callable[[Path], None]) -> Path:
         from filelock import FileLock
 
         path = self._place(stage, key)
@@ -112,6 +111,7 @@ class Store:
                     shutil.rmtree(draft, ignore_errors=True)
                 self._sound.add(path)
                 self.built.append(stage)
+                self.written += size_of(path)
         return path
 
     def arrays(self, stage: str, key: str, compute: Callable[[], Mapping[str, Any]]) -> dict[str, Any]:
@@ -124,7 +124,7 @@ class Store:
                 else:
                     (folder / f"{name}.json").write_text(json.dumps(value), "ascii")
 
-        folder = self.folder(stage, key, build)
+        folder = self._entry(stage, key, build)
         found = {path.stem: json.loads(path.read_bytes()) for path in folder.glob("*.json")}
         return found | {path.stem: np.asarray(np.load(path, mmap_mode="r")) for path in folder.glob("*.npy")}
 
@@ -135,7 +135,7 @@ class Store:
             content = path.read_bytes()
         except OSError:
             return None
-        _touch(path)
+        touch(path)
         return content[16:] if content[:16] == xxhash.xxh3_128_digest(content[16:]) else None
 
     def put(self, stage: str, key: str, content: bytes) -> None:
@@ -151,53 +151,9 @@ class Store:
         path = self._place("checkpoints", key, writing=True)
         with self._writing():
             path.mkdir(exist_ok=True)
-        _touch(path)
+        touch(path)
         yield path
         shutil.rmtree(path, ignore_errors=True)
-
-    @contextmanager
-    def in_use(self) -> Iterator[None]:
-        """While this block runs, no process prunes an entry that has been opened since it began."""
-        from filelock import FileLock
-
-        marker = self._place("runs", uuid.uuid4().hex, writing=True).with_suffix(".lock")
-        with self._writing():
-            lock = FileLock(marker).acquire()
-        try:
-            with lock:
-                yield
-        finally:
-            marker.unlink(missing_ok=True)
-
-    def entries(self) -> list[Entry]:
-        """Everything kept, with what stopped runs left behind, least recently used first."""
-        found = []
-        for stage in self.root.glob("*/"):
-            for item in os.scandir(stage):
-                if item.name.endswith(".lock"):
-                    continue
-                with suppress(OSError):  # another process may be replacing it
-                    files = [p for p in Path(item).rglob("*") if p.is_file()] if item.is_dir() else [item]
-                    size = sum(file.stat().st_size for file in files)
-                    found.append(Entry(stage.name, Path(item), size, item.stat().st_mtime))
-        return sorted(found, key=lambda entry: entry.used)
-
-    def prune(self, cap: int) -> int:
-        """Remove the least recently used entries until `cap` bytes are left. Returns the bytes freed."""
-        if not self._writable:
-            return 0
-        entries = self.entries()
-        excess = sum(entry.size for entry in entries) - cap
-        freed, needed_since = 0, self._oldest_run()
-        for entry in entries:
-            if freed >= excess or entry.used >= needed_since:
-                break
-            with suppress(OSError):  # Windows keeps a file that is mapped
-                shutil.rmtree(entry.path) if entry.path.is_dir() else entry.path.unlink()
-                entry.path.with_suffix(".lock").unlink(missing_ok=True)
-                self._sound.discard(entry.path)
-                freed += entry.size
-        return freed
 
     def unwritable(self, error: OSError) -> CacheError:
         return CacheError(
@@ -205,24 +161,9 @@ class Store:
             "Free some space (`vsmeval cache --clear`), or move it with VSMEVAL_CACHE."
         )
 
-    def _oldest_run(self) -> float:
-        from filelock import FileLock, Timeout
-
-        oldest = time.time() + 1
-        for marker in self.root.glob("runs/*.lock"):
-            with suppress(FileNotFoundError):
-                started = marker.stat().st_mtime
-                try:
-                    FileLock(marker).acquire(blocking=False).lock.release()
-                    marker.unlink(missing_ok=True)
-                except Timeout:
-                    os.utime(marker, (started, started))  # trying the lock may have touched it
-                    oldest = min(oldest, started)
-        return oldest
-
     def _place(self, stage: str, key: str, writing: bool = False) -> Path:
         name = xxhash.xxh3_128_hexdigest(f"{code_hash(Path(__file__).parent)}{key}".encode())
-        apart = is_volatile(key) or (writing and not self._writable)
+        apart = is_volatile(key) or (writing and not self.writable)
         folder = (self._temporary() if apart else self.root) / stage
         if writing:
             with self._writing():
@@ -237,8 +178,9 @@ class Store:
             return self._scratch
 
     def _is_sound(self, path: Path) -> bool:
-        if path not in self._sound:
-            _touch(path)
+        if not touch(path):
+            self._sound.discard(path)
+        elif path not in self._sound:
             with suppress(OSError, InputError):
                 if (path / _SEAL).read_bytes() == _checksum(path):
                     self._sound.add(path)
@@ -256,6 +198,14 @@ def _checksum(folder: Path) -> bytes:
     return content_hash(sorted(p for p in folder.rglob("*") if p.is_file() and p.name != _SEAL)).encode()
 
 
-def _touch(path: Path) -> None:
+def size_of(path: Path) -> int:
+    return sum(
+        file.stat().st_size for file in (path.rglob("*") if path.is_dir() else [path]) if file.is_file()
+    )
+
+
+def touch(path: Path) -> bool:
+    """Mark an entry as just used. Returns whether it exists."""
     with suppress(OSError):
         os.utime(path)
+    return path.exists()

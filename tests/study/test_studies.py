@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import time
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from toys import command, rows, scores
 
 import vsmeval
 from vsmeval.store import Store, cache_folder
+from vsmeval.study.upkeep import claimed, entries, prune
 
 STUDY = """\
 corpus = "corpus.txt"
@@ -137,14 +139,34 @@ def test_the_cache_is_cut_to_its_cap_oldest_first_but_never_under_a_running_stud
         os.utime(
             store.folder("test", key, lambda folder: (folder / "data").write_bytes(bytes(1000))), (age, age)
         )
-    store.prune(2500)
+    prune(store, 2500)
     assert [store.has("test", key) for key in "abc"] == [False, True, True]
     running = Store()
-    with running.in_use():
+    with claimed(running):
         running.folder("test", "b", None)
-        store.prune(0)
-        store.prune(0)
+        prune(store, 0)
+        prune(store, 0)
     assert [store.has("test", key) for key in "abc"] == [False, True, False]
+
+
+def test_a_long_study_stays_near_the_cap_while_it_runs(toy, monkeypatch):
+    monkeypatch.setenv("VSMEVAL_CACHE_SIZE", "0")
+    held = []
+
+    def spy(u, v):
+        held.append(sum(entry.stage == "counts" for entry in entries(Store())))
+        time.sleep(0.001)  # a file's time is coarser than a toy stage is long
+        return u @ v
+
+    vsmeval.run(**toy, metric=spy, window=range(1, 7))
+    assert 1 <= max(held) <= 2
+
+
+def test_ready_counts_have_no_window_to_vary(toy):
+    Path("ready.counts").write_text("".join(f"w{n % 40}\tc{n % 7}\t{n % 11 + 1}\n" for n in range(200)))
+    with pytest.warns(UserWarning, match="--window applies to none"):
+        (row,) = vsmeval.run(corpus="ready.counts", dataset="pairs.tsv", window=[1, 2])
+    assert row.status == "ok" and not {"context", "window", "window.decay"} & set(row.model)
 
 
 def test_the_cache_command_shows_and_clears(toy, monkeypatch):

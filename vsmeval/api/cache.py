@@ -3,20 +3,20 @@
 from vsmeval.data.fetch import downloads_folder
 from vsmeval.report.tables import Cell, Table
 from vsmeval.store import Store, cache_folder
-from vsmeval.study.execute import cache_cap
+from vsmeval.study.upkeep import cache_cap, entries, prune
 
 
 def cache(*, clear: bool = False) -> Table:
     """The cache's size by stage. With `clear`, first remove every stage that no running study uses."""
     store = Store()
-    notes = [f"Removed {_size(store.prune(0))}."] if clear else []
+    notes = [f"Removed {_size(prune(store, 0))}."] if clear else []
     stages: dict[str, list[int]] = {}
-    for entry in store.entries():
+    for entry in entries(store):
         stages.setdefault(entry.stage, []).append(entry.size)
     stages["downloads"] = [path.stat().st_size for path in downloads_folder().rglob("*") if path.is_file()]
     rows = [[stage, len(sizes), Cell(sum(sizes), _size(sum(sizes)))] for stage, sizes in stages.items()]
     notes.append(
-        f"Stages are cut back to {_size(cache_cap())} after each run (VSMEVAL_CACHE_SIZE). Downloads stay."
+        f"Stages are cut back to {_size(cache_cap())} as a run goes (VSMEVAL_CACHE_SIZE). Downloads stay."
     )
     return Table(["stage", "entries", "size"], rows, f"The cache in {cache_folder()}", notes)
 

@@ -19,8 +19,9 @@ from vsmeval.runtime import Display, Runtime
 from vsmeval.space.base import Space
 from vsmeval.space.lexicon import Needs
 from vsmeval.study import benchmarks, execute
+from vsmeval.study.inputs import decoding
 from vsmeval.study.options import BLOCK, flag, run_options
-from vsmeval.study.plan import decoding, plan
+from vsmeval.study.plan import plan
 from vsmeval.study.recipe import Pantry, Recipe
 from vsmeval.study.stages import Stages
 
@@ -60,7 +61,7 @@ class OpenModel:
         return attrs.evolve(space, measurer=self.recipe.plugin("metric").measurer())
 
     def counts(self) -> Counts:
-        if "context" not in self.model:
+        if not self.recipe.has_counts:
             raise UsageError(f"The embedder {self.model['embedder']!r} is given no count matrix.")
         return self.stages.counts(self.recipe)
 

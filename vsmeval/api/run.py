@@ -71,7 +71,7 @@ def dry_run(study: Study = None, *, display: Display | None = None, **options: A
         built = [recipe for recipe in recipes if "corpus" in recipe.model]
         stages = {
             "tokens": ("tokens", [r.tokens_key for r in built]),
-            "counts": ("margins", [r.counts_key for r in built if "context" in r.model]),
+            "counts": ("margins", [r.counts_key for r in built if r.has_counts]),
             "weights": (None, [r.weights_key for r in built if "weight" in r.model]),
             "vectors": ("vectors", [r.space_key for r in built if r.plugin("embedder").plugin.trained]),
             "scores": ("scores", [cell.key for cell in cells if cell.is_scored]),
@@ -92,7 +92,7 @@ def dry_run(study: Study = None, *, display: Display | None = None, **options: A
 
 def _workers(planned: Plan, pantry: Pantry) -> execute.Workers:
     if not planned.settings.scheduler:
-        return execute.LocalWorkers(pantry.runtime, planned.settings)
+        return execute.LocalWorkers(pantry.runtime, planned.settings, pantry.claim)
     from vsmeval.study.cluster import ClusterWorkers
 
     return ClusterWorkers(planned, pantry)

@@ -108,6 +108,8 @@ class Reader(FunctionPlugin):
     """Globs for the lower-case names of its files, less any compression suffix."""
     recognises: Callable[[str], bool] | None = None
     """Whether a file that starts with this text is in its format."""
+    ready_counts: bool = False
+    """Whether it gives counts rather than sentences, so that `--context` and `--window` do not apply."""
 
 
 @attrs.frozen(eq=False, slots=False)

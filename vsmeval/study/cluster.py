@@ -148,7 +148,7 @@ class ClusterWorkers:
 
 def _shared_key(unit: Unit) -> str:
     recipe = unit.cells[0].recipe
-    return recipe.counts_key if "context" in recipe.model else recipe.space_key
+    return recipe.counts_key if recipe.has_counts else recipe.space_key
 
 
 class _Collector(Display):

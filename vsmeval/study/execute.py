@@ -1,6 +1,5 @@
 """Run a plan: order its cells so that shared stages run once, hand them to an executor, keep the results."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -12,13 +11,11 @@ from vsmeval.errors import PluginError, UndefinedError, VsmevalError
 from vsmeval.results import folder
 from vsmeval.results.records import Result
 from vsmeval.runtime import Display, Runtime
-from vsmeval.study.options import parse_size
 from vsmeval.study.plan import Plan, Settings
 from vsmeval.study.recipe import Pantry, Recipe
 from vsmeval.study.scoring import Cell, Scorer
 from vsmeval.study.stages import Stages
-
-DEFAULT_CACHE_SIZE = "20GB"
+from vsmeval.study.upkeep import Claim, claimed
 
 
 @attrs.frozen(eq=False)
@@ -49,11 +46,14 @@ class LocalWorkers:
 
     runtime: Runtime
     settings: Settings
+    claim: Claim | None = None
 
     def run(self, units: Sequence[Unit], advance: Callable[..., object]) -> Iterator[tuple[Unit, Done]]:
         stages, executor = Stages(self.runtime), ThreadPoolExecutor(1)
 
         def score(unit: Unit) -> Done:
+            if self.claim:
+                self.claim.trim()
             scorer = Scorer(unit.cells, stages, self.settings)
             return Done(dict(scorer.results(unit.wanted, advance)), scorer.errors)
 
@@ -70,20 +70,14 @@ class LocalWorkers:
             executor.shutdown(wait=False, cancel_futures=True)
 
 
-def cache_cap() -> int:
-    return parse_size(os.environ.get("VSMEVAL_CACHE_SIZE") or DEFAULT_CACHE_SIZE, "VSMEVAL_CACHE_SIZE")
-
-
 @contextmanager
 def opened(plan: Plan, display: Display) -> Iterator[Pantry]:
-    """The resources for a plan. Afterwards the cache is cut back to its cap."""
-    settings, cap = plan.settings, cache_cap()
+    """The resources for a plan."""
+    settings = plan.settings
     limits = {name: value for name in ("jobs", "memory") if (value := getattr(settings, name))}
     runtime = Runtime(display=display, **limits)
-    with runtime.store.in_use(), _blas_threads(settings.jobs):
-        yield Pantry(plan.registry, plan.inputs, runtime, settings.device)
-    if runtime.store.built:
-        runtime.store.prune(cap)
+    with claimed(runtime.store) as claim, _blas_threads(settings.jobs):
+        yield Pantry(plan.registry, plan.inputs, runtime, settings.device, claim=claim)
 
 
 def _blas_threads(jobs: int | None) -> AbstractContextManager:
@@ -161,7 +155,7 @@ def _units(cells: list[Cell], found: dict[Cell, Result]) -> list[Unit]:
 
     def order(unit: Unit) -> list[int]:
         recipe = unit.cells[0].recipe
-        stages = {"tokens": "corpus", "corpus": "corpus", "counts": "context", "weights": "weight"}
+        stages = {"tokens": "corpus", "corpus": "corpus", "counts": "max_contexts", "weights": "weight"}
         keys = [
             getattr(recipe, f"{stage}_key") if key in recipe.model else "" for stage, key in stages.items()
         ]

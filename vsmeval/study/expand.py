@@ -7,12 +7,14 @@ from typing import Any
 
 import attrs
 
-from vsmeval.errors import UsageError
+from vsmeval.errors import UsageError, VsmevalError
+from vsmeval.files import Source
 from vsmeval.plugin.bound import UNKEYED
+from vsmeval.plugin.readers import pick_reader
 from vsmeval.plugin.registry import Registry
 from vsmeval.results.records import Model, Value
 from vsmeval.study.blocks import Block, setting
-from vsmeval.study.inputs import Inputs
+from vsmeval.study.inputs import Inputs, decoding
 from vsmeval.study.options import MODEL, flag
 
 MAX_MODELS = 200_000
@@ -41,6 +43,7 @@ class Expander:
     inputs: Inputs
     used: set[str] = attrs.Factory(set)
     """The block's options that applied to some model."""
+    _counted: dict[Source, bool] = attrs.field(factory=dict, init=False)
 
     def models(self) -> Iterator[Model]:
         families = list(self._families())
@@ -115,6 +118,10 @@ class Expander:
         """One spelling for each model, so that the same one is never run twice."""
         if "stopwords" in model:
             model["stopwords"] = model["stopwords"] or model["language"]
+        if "context" in model and self._is_counted(model):
+            context = self.registry.get("context", str(model.pop("context")))
+            for key in self._parameters(context).keys() - self._parameters(plugins[0]).keys():
+                del model[key]
         if "lemma" not in (model.get("targets"), model.get("granularity")):
             model.pop("lemmatizer", None)
         if (
@@ -126,9 +133,23 @@ class Expander:
         kept = [k for k, v in model.items() if k not in MODEL or v not in (None, _ABSENT.get(k))]
         return {key: model[key] for key in sorted(kept, key=lambda key: _ORDER.get(key, len(_ORDER)))}
 
+    def _is_counted(self, model: Model) -> bool:
+        """Whether the corpus holds ready counts, and so brings its own contexts."""
+        corpus = self.inputs[f"corpus:{model['corpus']}"]
+        name = model.get("reader") or corpus.reader
+        if name or not corpus.files:
+            return bool(name and self.registry.get("reader", str(name)).ready_counts)
+        source = Source(corpus.files[0], *decoding(model))
+        if source not in self._counted:
+            try:
+                self._counted[source] = pick_reader(source, self.registry.all("reader")).ready_counts
+            except VsmevalError:  # reading it will say why
+                self._counted[source] = False
+        return self._counted[source]
+
     def _check(self, model: Model, plugins: list[Any]) -> None:
         """An option that several plugins share may have a value that one of them does not take."""
         for plugin in plugins:
             for name, parameter in plugin.parameters.items():
-                if name in self.block.values:
+                if name in self.block.values and name in model:
                     parameter.parse(model[name], f"For {plugin.name}, {flag(name)}")

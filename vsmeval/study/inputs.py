@@ -13,10 +13,19 @@ from vsmeval.data.resource import Resource
 from vsmeval.errors import InputError, UsageError
 from vsmeval.files import Source, content_hash
 from vsmeval.plugin.registry import Registry
+from vsmeval.results.records import Model
 from vsmeval.runtime import Runtime
 from vsmeval.store import digest, volatile_key
 
 DEFAULT_CORPUS = "sample"
+
+
+def decoding(model: Model) -> tuple[str, str]:
+    """The encoding of the user's own files, and what to do with bytes that do not decode."""
+    source = Source(
+        Path(), str(model.get("encoding") or "utf-8"), str(model.get("encoding_errors") or "strict")
+    )
+    return source.encoding, source.errors
 
 
 @attrs.frozen(eq=False)

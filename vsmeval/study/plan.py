@@ -10,7 +10,6 @@ from typing import Any
 import attrs
 
 from vsmeval.errors import UsageError, unknown_name
-from vsmeval.files import Source
 from vsmeval.plugin.registry import Registry
 from vsmeval.results.records import Model
 from vsmeval.runtime import Display
@@ -18,12 +17,13 @@ from vsmeval.study import benchmarks
 from vsmeval.study.benchmarks import Choice
 from vsmeval.study.blocks import Block, BlockParser, Given, listed
 from vsmeval.study.expand import Expander
-from vsmeval.study.inputs import Inputs
+from vsmeval.study.inputs import Inputs, decoding
 from vsmeval.study.options import BLOCK, KEEPING, RUN, flag, parse_size
 from vsmeval.study.studyfile import Options, read_study
 
 MAX_CELLS = 2_000_000
 PRESETS = Path(__file__).with_name("presets.toml")
+_DROPPED_IF_IDLE = ("lemmatizer", "context", "window")
 _ALWAYS_FINE = ("seed", "encoding", "encoding_errors")
 
 
@@ -125,7 +125,7 @@ def _entries(
         raise UsageError("The exclusions leave no model to run.")
     present = {key for model, _ in asked.values() for key in model}
     for key in dict.fromkeys(key for block in blocks for key in block.values):
-        if key not in (*used, *_ALWAYS_FINE) or (key == "lemmatizer" and key not in present):
+        if key not in (*used, *_ALWAYS_FINE) or (key in _DROPPED_IF_IDLE and key not in present):
             display.warn(f"{flag(key)} applies to none of these models, so it has no effect.")
     merged: dict[tuple[tuple[int, str], ...], list[Choice]] = {}
     entries = []
@@ -149,12 +149,6 @@ def _choices(block: Block, language: str, registry: Registry) -> list[Choice]:
         with given.placed():
             found += benchmarks.choose(given.value, given.base, language, codec, registry)
     return found
-
-
-def decoding(model: Model) -> tuple[str, str]:
-    """The encoding of the user's own files, and what to do with bytes that do not decode."""
-    source = Source(Path(), str(model.get("encoding", "utf-8")), str(model.get("encoding_errors", "strict")))
-    return source.encoding, source.errors
 
 
 def _without_seed(model: Model) -> str:

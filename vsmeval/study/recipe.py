@@ -19,9 +19,9 @@ from vsmeval.space.lexicon import Needs
 from vsmeval.store import digest
 from vsmeval.study.benchmarks import Benchmark, Choice, choose, load
 from vsmeval.study.blocks import setting
-from vsmeval.study.inputs import Input, Inputs
+from vsmeval.study.inputs import Input, Inputs, decoding
 from vsmeval.study.options import MODEL
-from vsmeval.study.plan import decoding
+from vsmeval.study.upkeep import Claim
 
 SUBSETS = ("subspace", "share", "tokens")
 """The ways to take part of a corpus, in the order in which they apply."""
@@ -36,6 +36,7 @@ class Pantry:
     runtime: Runtime
     device: str | None = None
     benchmarks: dict[Choice, Benchmark] = attrs.Factory(dict)
+    claim: Claim | None = None
     _known: dict[object, Any] = attrs.field(factory=dict, init=False)
 
     def once(self, key: object, make: Callable[[], Any]) -> Any:
@@ -83,6 +84,11 @@ class Recipe:
     @property
     def language(self) -> str:
         return str(self.model["language"])
+
+    @property
+    def has_counts(self) -> bool:
+        """Whether the core makes a count matrix for it."""
+        return self.plugin("embedder").plugin.eats in ("weights", "counts")
 
     @property
     def tokenizing(self) -> Tokenizing:
@@ -144,7 +150,7 @@ class Recipe:
     @functools.cached_property
     def counts_key(self) -> str:
         selection = attrs.asdict(self.selection, recurse=False) | {"stopwords": sorted(self.stopwords)}
-        return digest(self.corpus_key, self.plugin("context").key, selection)
+        return digest(self.corpus_key, "context" in self.model and self.plugin("context").key, selection)
 
     @functools.cached_property
     def weights_key(self) -> str:

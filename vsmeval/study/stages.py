@@ -19,7 +19,7 @@ from vsmeval.space.base import DenseSpace, Request, Space
 from vsmeval.space.lexicon import Lexicon, Needs
 from vsmeval.space.weighted import WeightedSpace
 from vsmeval.store import digest
-from vsmeval.study.plan import decoding
+from vsmeval.study.inputs import decoding
 from vsmeval.study.recipe import Recipe
 
 T = TypeVar("T")
@@ -114,9 +114,10 @@ class Stages:
         from vsmeval.counts.selection import context_words, targets
         from vsmeval.counts.window import WindowCounter
 
-        corpus, selection, context = self.corpus(recipe), recipe.selection, recipe.plugin("context")
+        corpus, selection = self.corpus(recipe), recipe.selection
         if corpus.counts is not None:
             return ready_counter(corpus, selection, recipe.counts_key, self.runtime)
+        context = recipe.plugin("context")
         if context.plugin.listed:
             with context.guard():
                 return ListedCounter(corpus, selection, context, recipe.counts_key, self.runtime)

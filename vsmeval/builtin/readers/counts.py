@@ -9,7 +9,7 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from vsmeval.corpus.blocks import head
+from vsmeval.corpus.blocks import head, mostly
 from vsmeval.corpus.spans import ReadyCounts, Spans
 from vsmeval.corpus.writer import CorpusWriter
 from vsmeval.files import Source
@@ -66,12 +66,13 @@ def _are_triples(start: str) -> bool:
         return False  # as for most text, quickly
     lines = _first_lines(start)
     layout = _layout(lines)
+    rows = [line for line in lines if line not in layout.preamble]
     if layout.separator != " " and layout.preamble:
-        return any(character.isdigit() for character in start)
-    rows = [bool(re.fullmatch(_ROW, line)) for line in lines if line not in layout.preamble]
-    return (
-        rows[0] if layout.separator == "\t" else sum(rows) > max(0 if layout.preamble else 2, 0.7 * len(rows))
-    )
+        return mostly(rf"(?=.*{layout.separator}).*\d", "\n".join(rows))
+    found = sum(bool(re.fullmatch(_ROW, row)) for row in rows)
+    if layout.separator == "\t":
+        return found >= len(rows) / 2
+    return found > max(0 if layout.preamble else 2, 0.7 * len(rows))
 
 
 def _triples(lines: Spans, layout: _Layout) -> ReadyCounts:
@@ -120,4 +121,4 @@ def _number(text: bytes) -> float:
         return math.nan
 
 
-READERS = [Reader("counts", counts, patterns=("*.counts",), recognises=_are_triples)]
+READERS = [Reader("counts", counts, patterns=("*.counts",), recognises=_are_triples, ready_counts=True)]

@@ -48,6 +48,7 @@ READERS = [
         "ngrams",
         ngrams,
         patterns=("arcs.*-of-*",),
-        recognises=starts_like(r"\s*+\S++\t(?:[^\s/]*/\S*/\S*/\d+[ \t])+\d+\t\d+,\d"),
+        ready_counts=True,
+        recognises=starts_like(r"\s*+\S++\t(?>[^\s/]*/\S*/\S*/\d+[ \t])+\d+\t\d+,\d"),
     ),
 ]
