@@ -45,6 +45,19 @@ def test_only_words(runtime, n):
     assert as_documents(part) == keeping(documents, lambda token: token.form in corpus.form.labels[:n])
 
 
+@pytest.mark.parametrize("size", [1, 2, 3, 5])
+def test_sentences_with_no_heads_are_cut_into_stretches(runtime, monkeypatch, size):
+    corpus = as_corpus(plain("a x a b a a b y | z | b a"), runtime)
+    monkeypatch.setattr(subset, "_STRETCH", size)
+    monkeypatch.setattr(retrieval, "_STRETCH", size)
+    assert max(map(len, subset._stretches(corpus))) == size
+    assert as_documents(subset.only_words(corpus, 2, runtime)) == plain("a a b a a b | b a")
+    assert as_documents(subset.first_tokens(corpus, 10, runtime)) == plain("a x a b a a b y | z | b")
+    assert as_documents(subset.subspace(corpus, ["z"], runtime)) == plain("z")
+    assert retrieval.best_documents(corpus, ["a"], 1, runtime).tolist() == [0]
+    assert retrieval.best_documents(corpus, ["b"], 1, runtime).tolist() == [2]
+
+
 def test_shares_are_seeded_and_nested(runtime):
     documents = [[[Token(f"d{d}"), Token(f"s{d}x{s}")] for s in range(10)] for d in range(40)]
     corpus = as_corpus(documents, runtime)

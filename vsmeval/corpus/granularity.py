@@ -107,7 +107,7 @@ def paired(corpus: Corpus, layer: str, runtime: Runtime) -> Paired:
             runtime.progress(f"Pairing words with their {layer}", len(corpus.form.ids)) as advance,
             (folder / "ids").open("wb") as out,
         ):
-            for keys, local in runtime.map(encode, corpus.stretches()):
+            for keys, local in runtime.map(encode, corpus.stretches(whole=False)):
                 ids = np.array([k if k < 0 else numbers.setdefault(k, len(numbers)) for k in keys.tolist()])
                 frequencies = np.pad(frequencies, (0, len(numbers) - len(frequencies)))
                 frequencies[ids[ids >= 0]] += np.bincount(local)[ids >= 0]

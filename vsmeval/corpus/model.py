@@ -83,13 +83,16 @@ class Corpus:
             raise UnavailableError(f"Corpus {self.name!r} has no {name} layer. {remedy}")
         return self.layers[name]
 
-    def stretches(self, size: int = 1 << 22) -> Iterator["Stretch"]:
-        """The corpus in order, as runs of whole sentences of about `size` positions."""
+    def stretches(self, size: int = 1 << 22, *, whole: bool = True) -> Iterator["Stretch"]:
+        """The corpus in order, as runs of about `size` positions.
+
+        They are `whole` sentences, however long. Work that needs none may have them cut anywhere.
+        """
         ids = self.form.ids
         start, document, end = 0, 0, len(ids)
         while start < end:
             stop = min(start + size, end)
-            while self.counts is None and stop < end:
+            while whole and self.counts is None and stop < end:
                 marks = np.flatnonzero(ids.read(stop - 1, stop + 4095) < 0)
                 stop = min(stop + (int(marks[0]) if len(marks) else 4096), end)
                 if len(marks):
@@ -101,7 +104,7 @@ class Corpus:
 
 @attrs.frozen(eq=False, slots=False)
 class Stretch:
-    """Some whole sentences of a corpus. Its arrays have one entry for each position, marks included."""
+    """Part of a corpus, as a rule whole sentences. Its arrays have an entry for each position, marks too."""
 
     corpus: Corpus
     start: int

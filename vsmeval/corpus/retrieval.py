@@ -39,13 +39,13 @@ def best_documents(corpus: Corpus, words: Sequence[str], k: int, runtime: Runtim
         queries = query_of[stretch.ids()]
         hits = np.flatnonzero(queries >= 0)
         keys = stretch.documents[hits] * len(numbers) + queries[hits]
-        lengths = np.bincount(stretch.documents[stretch.tokens] - stretch.first_document)
+        lengths = np.bincount(stretch.documents[stretch.tokens] - stretch.first_document, minlength=1)
         return stretch, *np.unique(keys, return_counts=True), lengths
 
     scores, documents = np.zeros((len(numbers), k)), np.zeros((len(numbers), k), np.int64)
     unfinished, unfinished_length = np.zeros(len(numbers), np.int64), 0
     with runtime.progress("Ranking documents", len(corpus.form.ids)) as advance:
-        for stretch, keys, f, lengths in runtime.map(postings, corpus.stretches(_STRETCH)):
+        for stretch, keys, f, lengths in runtime.map(postings, corpus.stretches(_STRETCH, whole=False)):
             document, query = np.divmod(keys, len(numbers))
             document -= stretch.first_document
 

@@ -1,8 +1,7 @@
 """Parts of a corpus, each a corpus in its own right, with its own frequencies and ranks."""
 
 import functools
-import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
+from vsmeval.corpus import storage
 from vsmeval.corpus.model import DOCUMENT_END, SENTENCE_END, Column, Corpus, Layer, Stretch
 from vsmeval.corpus.retrieval import best_documents
 from vsmeval.errors import UnavailableError, UsageError
@@ -40,7 +40,7 @@ def first_tokens(corpus: Corpus, n: int, runtime: Runtime) -> Corpus:
 
     def choices() -> Choices:
         left = n
-        for stretch in corpus.stretches(_STRETCH):
+        for stretch in _stretches(corpus):
             yield stretch, functools.partial(first, left)
             left -= len(stretch.tokens)
             if left <= 0:
@@ -69,7 +69,8 @@ def share(corpus: Corpus, fraction: float, seed: int, runtime: Runtime) -> Corpu
             random.permutation(len(lengths)) + random.random() < fraction * len(lengths), lengths
         )
 
-    return _part(corpus, digest(corpus.key, "share", fraction, seed), lambda: _all(corpus, drawn), runtime)
+    key = digest(corpus.key, "share", fraction, seed)
+    return _part(corpus, key, lambda: ((stretch, drawn) for stretch in corpus.stretches(_STRETCH)), runtime)
 
 
 def subspace(corpus: Corpus, words: Iterable[str], runtime: Runtime) -> Corpus:
@@ -101,104 +102,102 @@ def _require_text(corpus: Corpus) -> None:
         )
 
 
+def _stretches(corpus: Corpus) -> Iterator[Stretch]:
+    """Only heads need whole sentences, so a corpus on one line takes no more memory than another."""
+    return corpus.stretches(_STRETCH, whole=corpus.heads is not None)
+
+
 def _all(corpus: Corpus, keep: Callable[[Stretch], Mask]) -> Choices:
-    return ((stretch, keep) for stretch in corpus.stretches(_STRETCH))
+    return ((stretch, keep) for stretch in _stretches(corpus))
 
 
 def _part(
     corpus: Corpus, key: str, choices: Callable[[], Choices], runtime: Runtime, first_forms: int | None = None
 ) -> Corpus:
     """The chosen tokens. If they are those of the first forms, the forms need no new ranks."""
-    ranked = [name for name in corpus.layers if name != "form" or first_forms is None]
 
     def build(folder: Path) -> None:
-        sizes = _write(corpus, choices(), folder, runtime)
-        if not sizes["sentences"]:
-            raise UnavailableError(f"The chosen part of corpus {corpus.name!r} is empty.")
-        (folder / "sizes.json").write_text(json.dumps(sizes), "ascii")
-        for name in ranked:
-            np.save(folder / f"{name}.npy", _rank(folder / name, corpus.layers[name], runtime))
+        _write(corpus, choices(), folder, runtime)
+        for name, layer in corpus.layers.items():
+            if name == "form" and first_forms:
+                labels, frequencies = layer.labels[:first_forms], layer.frequencies[:first_forms]
+            else:
+                labels, frequencies = _rank(storage.column(folder, name), layer, runtime)
+            storage.save_labels(folder, name, "\n".join([*labels, ""]).encode(), frequencies)
 
-    folder = runtime.store.folder("subsets", key, build)
-    layers = {}
-    for name, layer in corpus.layers.items():
-        if name in ranked:
-            old, frequencies = np.load(folder / f"{name}.npy")
-            layers[name] = Layer(Column(folder / name), [layer.labels[i] for i in old.tolist()], frequencies)
-        else:
-            layers[name] = Layer(
-                Column(folder / name), layer.labels[:first_forms], layer.frequencies[:first_forms]
-            )
-    heads = None if corpus.heads is None else Column(folder / "heads", corpus.heads.dtype)
-    sizes = json.loads((folder / "sizes.json").read_bytes())
-    return attrs.evolve(corpus, key=key, layers=layers, heads=heads, **sizes)
+    return storage.load(runtime.store.folder("subsets", key, build), key, corpus.name, corpus.language)
 
 
-def _write(corpus: Corpus, choices: Choices, folder: Path, runtime: Runtime) -> dict[str, int]:
-    """Write each column's chosen positions, with their old ids. Counts the sentences and documents."""
-    sentences, documents, last = 0, 0, DOCUMENT_END
+def _write(corpus: Corpus, choices: Choices, folder: Path, runtime: Runtime) -> None:
+    """Write each column's chosen positions, with their old ids, and the summary."""
+    names = [*corpus.layers, *([] if corpus.heads is None else [storage.HEADS])]
+    sentences = documents = 0
+    waiting = None  # the strongest mark since the last token that stays, once there is one
     with ExitStack() as stack:
-        names = [*corpus.layers, *([] if corpus.heads is None else ["heads"])]
-        files = {name: stack.enter_context((folder / name).open("wb")) for name in names}
+        files = {name: stack.enter_context(storage.column(folder, name).path.open("wb")) for name in names}
         advance = stack.enter_context(runtime.progress("Taking part of the corpus", len(corpus.form.ids)))
 
-        def end_document() -> int:
-            for name in corpus.layers if last == SENTENCE_END else ():
-                files[name].seek(-4, 1)
-                files[name].write(np.int32(DOCUMENT_END).tobytes())
-            return int(last == SENTENCE_END)
+        def write(columns: Mapping[str, NDArray[np.int32]]) -> None:
+            nonlocal sentences, documents
+            for name, file in files.items():
+                file.write(columns[name].data)
+            sentences += int(np.count_nonzero(columns["form"] < 0))
+            documents += int(np.count_nonzero(columns["form"] == DOCUMENT_END))
+
+        def write_mark(mark: int) -> None:
+            write({name: np.array([0 if name == storage.HEADS else mark], np.int32) for name in names})
 
         for piece in runtime.map(lambda choice: _piece(choice[0], choice[1](choice[0])), choices):
-            if piece.ends_earlier_document:
-                documents, last = documents + end_document(), DOCUMENT_END
-            for name, column in piece.columns.items():
-                files[name].write(column.data)
-            sentences += len(piece.marks)
-            documents += int(np.count_nonzero(piece.marks == DOCUMENT_END))
-            last = piece.marks[-1] if len(piece.marks) else last
+            waiting = None if waiting is None else min(waiting, piece.opening)
+            if len(piece.columns["form"]):
+                if waiting:
+                    write_mark(waiting)
+                write(piece.columns)
+                waiting = piece.closing
             advance(piece.read)
-        documents += end_document()
-    return {"sentences": sentences, "documents": documents}
+        if waiting is None:
+            raise UnavailableError(f"The chosen part of corpus {corpus.name!r} is empty.")
+        write_mark(DOCUMENT_END)
+    storage.save_summary(folder, names, sentences, documents)
 
 
 @attrs.frozen(eq=False)
 class _Piece:
-    columns: dict[str, NDArray]
-    marks: NDArray[np.int32]
-    ends_earlier_document: bool
-    """Whether a document ended before the first sentence that stays."""
+    """Some positions that start and end with a token, or none, and the marks (0 for none) around them."""
+
+    opening: int
+    columns: dict[str, NDArray[np.int32]]
+    closing: int
     read: int
 
 
 def _piece(stretch: Stretch, keep: Mask) -> _Piece:
-    """The kept tokens. An emptied sentence goes, and hands a document's end to the sentence before it."""
+    """The kept tokens. Of the marks between two of them, the strongest stays."""
     ids = stretch.ids()
     ends = np.flatnonzero(ids < 0)
     keep[ends] = False
-    staying = np.flatnonzero(np.logical_or.reduceat(keep, np.r_[0, ends[:-1] + 1]))
-    keep[ends[staying]] = True
-    marks = np.minimum.reduceat(ids[ends], staying)
-    positions = np.flatnonzero(keep)
-    columns = {name: stretch.ids(name).take(positions) for name in stretch.corpus.layers}
-    new_ends = np.flatnonzero(columns["form"] < 0)
-    for column in columns.values():
-        column[new_ends] = marks
+    tokens = np.flatnonzero(keep)
+    gaps = np.zeros(len(tokens) + 1, np.int32)
+    np.minimum.at(gaps, np.searchsorted(tokens, ends), ids[ends])
+    inner = np.flatnonzero(gaps[1:-1]) + 1
+    columns = {
+        name: np.insert(stretch.ids(name).take(tokens), inner, gaps[inner]) for name in stretch.corpus.layers
+    }
     if stretch.corpus.heads is not None:
-        heads, moved = stretch.heads[positions], np.cumsum(keep)
-        offsets = np.where((heads >= 0) & keep[heads], moved[heads] - moved[positions], 0)
-        columns["heads"] = offsets.astype(stretch.corpus.heads.dtype)
-    skipped = ends[: staying[0]] if len(staying) else ends
-    return _Piece(columns, marks, DOCUMENT_END in ids[skipped], len(stretch))
+        heads, moved = stretch.heads[tokens], np.cumsum(keep, dtype=np.int32)
+        offsets = np.where((heads >= 0) & keep[heads], moved[heads] - moved[tokens], 0)
+        columns[storage.HEADS] = np.insert(offsets, inner, 0)
+    return _Piece(int(gaps[0]), columns, int(gaps[-1]), len(stretch))
 
 
-def _rank(path: Path, layer: Layer, runtime: Runtime) -> NDArray[np.int64]:
-    """Renumber the ids in this file by their new frequencies. Gives each new id's old id and frequency."""
+def _rank(column: Column, layer: Layer, runtime: Runtime) -> tuple[Sequence[str], NDArray[np.int64]]:
+    """Renumber the ids in this column by their new frequencies. Gives the new labels and frequencies."""
 
     def blocks() -> Iterator[NDArray[np.int32]]:
-        length = len(Column(path))
+        length = len(column)
         for start in range(0, length, 4 * _STRETCH):
             runtime.check()
-            yield np.memmap(path, np.int32, "r+", 4 * start, (min(4 * _STRETCH, length - start),))
+            yield np.memmap(column.path, np.int32, "r+", 4 * start, (min(4 * _STRETCH, length - start),))
 
     size = len(layer.frequencies)
     frequencies = np.zeros(size, np.int64)
@@ -210,4 +209,4 @@ def _rank(path: Path, layer: Layer, runtime: Runtime) -> NDArray[np.int64]:
     new[old], new[-2:] = np.arange(len(old)), (DOCUMENT_END, SENTENCE_END)
     for block in blocks():
         block[:] = new[block]
-    return np.array([old, frequencies[old]])
+    return [layer.labels[i] for i in old.tolist()], frequencies[old]
