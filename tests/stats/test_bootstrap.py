@@ -7,7 +7,7 @@ from vsmeval.errors import UndefinedError, UsageError
 from vsmeval.results.collection import ResultSet
 from vsmeval.runtime import Runtime
 from vsmeval.stats.baseline import against
-from vsmeval.stats.intervals import largest_of_all_pairs
+from vsmeval.stats.intervals import behind_the_best, largest_of_all_pairs
 from vsmeval.stats.ranking import difference, rank
 from vsmeval.stats.resampling import rescored, with_replacement
 
@@ -52,6 +52,36 @@ def test_the_largest_gap_is_over_every_pair_that_differs(runtime):
     gaps = np.array([a - b for a in errors for b in errors if (a != b).any()])
     want = (np.abs(gaps) / np.sqrt((gaps**2).mean(axis=1, keepdims=True))).max(axis=0)
     assert largest_of_all_pairs(errors, runtime) == pytest.approx(want, rel=1e-5)
+
+
+def test_bounds_on_the_distance_from_the_best_follow_from_every_pair(runtime):
+    random = np.random.default_rng(0)
+    scores = -np.sort(random.random(300)) * 30
+    errors = random.normal(size=(300, 199)) * random.uniform(0.2, 2, (300, 1))
+    critical = np.sort(largest_of_all_pairs(errors, runtime))[189]
+    reach = critical * np.array([np.sqrt(((row - errors) ** 2).mean(axis=1)) for row in errors])
+    highs = [0] + [min(scores[i] - scores[:i] + reach[i, :i]) for i in range(1, 300)]
+    tied = np.array(highs) >= 0
+    lows = [0] + [min((scores[i] - scores - reach[i])[tied]) for i in range(1, 300)]
+
+    found = behind_the_best(scores, errors, runtime)
+    assert np.array([gap.interval for gap in found]) == pytest.approx(np.column_stack([lows, highs]))
+    assert [gap.value for gap in found] == pytest.approx(scores - scores[0])
+    assert [gap.p > 0.05 for gap in found] == tied.tolist()
+
+
+def test_a_model_that_a_runner_up_clearly_beats_is_not_tied():
+    rows = [
+        noisy({"m": "first"}, "d", 0.9, n=200, seed=2),
+        noisy({"m": "second"}, "d", 1, n=200),
+        noisy({"m": "noisier second"}, "d", 1.1, n=200),
+    ]
+    assert not difference(ResultSet(rows), "m=first", "m=noisier second").significant
+    assert [(place.model["m"], place.tied) for place in rank(ResultSet(rows))] == [
+        ("first", True),
+        ("second", True),
+        ("noisier second", False),
+    ]
 
 
 def test_an_interval_agrees_with_scipy():

@@ -22,10 +22,13 @@ def true_rho(noise):
     return 6 / np.pi * np.arcsin((1 + np.square(noise)) ** -0.5 / 2)
 
 
-def study(random, pairs, noises):
-    """Half of each model's error is common to all, as between real models."""
+def study(random, pairs, noises, kin=1):
+    """Half of each model's error is common to all, as between real models. Runs of `kin` share nearly all."""
     gold, common = random.normal(size=(2, pairs))
-    errors = (common + random.normal(size=(len(noises), pairs))) / 2**0.5
+    own = random.normal(size=(len(noises), pairs))
+    if kin > 1:
+        own = 0.1 * own + 0.99**0.5 * random.normal(size=(len(noises) // kin, pairs)).repeat(kin, axis=0)
+    errors = (common + own) / 2**0.5
     return ResultSet(result({"m": m}, "d", gold + noise * errors[m], gold) for m, noise in enumerate(noises))
 
 
@@ -69,6 +72,18 @@ def test_a_hundred_equal_models_are_seldom_told_apart(pairs, studies, options):
     random = np.random.default_rng(pairs)
     rankings = (rank(study(random, pairs, [1] * 100), seed=seed, **options) for seed in range(studies))
     assert np.mean([not all(place.tied for place in places) for places in rankings]) <= 0.05
+
+
+@pytest.mark.extended
+@pytest.mark.parametrize("pairs", [65, 353])
+@pytest.mark.parametrize("step", [0, 0.05])
+def test_a_rankings_intervals_hold_at_once_among_models_that_are_nearly_alike(pairs, step, options):
+    random, noises = np.random.default_rng(pairs), 1 + step * (np.arange(40) % 4)
+    truths, misses = true_rho(noises) - true_rho(1), []
+    for seed in range(300):
+        places = rank(study(random, pairs, noises, kin=4), seed=seed, **options)[1:]
+        misses.append(not all(within(truths[place.model["m"]], place.interval) for place in places))
+    assert np.mean(misses) <= 0.05
 
 
 def test_the_honest_score_takes_out_the_winners_luck(runtime):

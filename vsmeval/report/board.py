@@ -73,10 +73,8 @@ class Leaderboard(Report):
         """How to read the table."""
         method = (
             "Scores are score_all, which also counts the items that a model does not cover; the "
-            "percentage is its coverage. A tied model cannot be told from the best: its 95% interval for "
-            f"the difference includes 0. These intervals come from {self.resamples:,} paired resamples of "
-            "the items, hold for all models at once, and allow for the best having been picked from the "
-            "same data."
+            f"percentage is its coverage. {notes.TIES} They hold for all models at once, and come from "
+            f"{self.resamples:,} paired resamples of the items."
         )
         return [method, *notes.aggregate_note(self.results), *notes.warnings(self.results)]
 
@@ -90,7 +88,7 @@ class Leaderboard(Report):
             row: list[Any] = [entry.rank, entry.name, *[standing.author or ""] * authors]
             row.append(Cell(standing.score_all, bold=entry.rank == 1))
             if place:
-                aside = "{:z.3f} to {:z.3f}".format(*place.interval) if entry.rank != 1 else ""
+                aside = "{:.3f} to {:.3f}".format(*place.interval) if entry.rank != 1 else ""
                 row += [Cell(place.difference, aside=aside), place.tied]
             else:
                 row += [Cell(None, "not ranked"), ""]

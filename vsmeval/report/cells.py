@@ -22,7 +22,7 @@ def setting_cells(standing: Aggregate, keys: Iterable[str]) -> list[Cell]:
 
 
 def interval_cell(interval: tuple[float, float] | None) -> Cell:
-    return Cell(interval[0], "[{:z.3f}, {:z.3f}]".format(*interval)) if interval else Cell(None, "")
+    return Cell(interval[0], "[{:.3f}, {:.3f}]".format(*interval)) if interval else Cell(None, "")
 
 
 def score_cell(

@@ -123,7 +123,7 @@ class Comparison(Report):
             f"The best scores {self.honest.naive:.3f}; its honest score is {self.honest.score:.3f}. That is "
             f"from choosing on {FOLDS - 1}/{FOLDS} of the items and scoring on the rest, which picks the "
             f"same model {self.honest.agreement:.0%} of the time.",
-            f"The intervals, for the difference from the best, hold for all models at once: {self.method}.",
+            f"{notes.TIES} They hold for all models at once: {self.method}.",
         ]
         sizes = {name: self.places[0].standing.results[name].total for name in self.results.aggregated}
         small = min(sizes, key=sizes.__getitem__)

@@ -12,6 +12,10 @@ Causes = dict[tuple[str, str], list[Result]]
 """Results by status and reason."""
 
 LOW_COVERAGE = 0.5
+TIES = (
+    "A model is tied if no other, first or not, is significantly ahead of it. The 95% intervals are for the "
+    "difference from whichever model is truly the best."
+)
 _HEADLINE = ("vectors", "corpus", "embedder", "context", "window", "dim", "weight", "metric")
 _MOST_CAUSES = 12
 

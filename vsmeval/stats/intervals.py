@@ -4,6 +4,7 @@ import math
 
 import attrs
 import numpy as np
+from numpy.typing import NDArray
 
 from vsmeval.results.measures import Floats
 from vsmeval.runtime import Runtime
@@ -11,6 +12,7 @@ from vsmeval.runtime import Runtime
 _NOISE = 1e-6
 """Two models whose difference varies by less than this give the same answers, but for rounding."""
 _BLOCK = 32
+_ROWS = 256
 
 
 @attrs.frozen
@@ -35,15 +37,57 @@ def simultaneous(values: Floats, errors: Floats, largest: Floats | None = None) 
     varies = scales > _NOISE
     if largest is None:
         largest = (np.abs(errors[varies]) / scales[varies, None]).max(axis=0, initial=0)
-    largest, resamples = np.sort(largest), len(largest)
-    reaches = np.where(varies, scales, 0) * largest[math.ceil(0.95 * (resamples + 1)) - 1]
-    values = np.where(varies | (np.abs(values) > _NOISE), values, 0)
-    sizes = np.where(varies, np.abs(values) / np.maximum(scales, _NOISE), np.where(values, np.inf, 0))
-    ps = (1 + resamples - largest.searchsorted(sizes)) / (resamples + 1)
-    return [
-        Difference(value, (value - reach, value + reach), p)
-        for value, reach, p in zip(values.tolist(), reaches.tolist(), ps.tolist(), strict=True)
-    ]
+    values, scales, sizes = _standardised(values, scales)
+    reaches = scales * _critical(largest)
+    return _differences(values, values - reaches, values + reaches, np.abs(sizes), largest)
+
+
+def behind_the_best(scores: Floats, errors: Floats, runtime: Runtime) -> list[Difference]:
+    """Each score less the first and highest, with an interval for its distance from the truly best other.
+
+    The bounds come from intervals that hold for every pair at once (Edwards & Hsu 1983). A model is at
+    least as far behind the best as it is behind any model, and the best is one of those that none beats.
+    """
+    largest, squares = largest_of_all_pairs(errors, runtime), np.mean(errors * errors, axis=1)
+    critical = _critical(largest)
+    lows, highs, sizes = np.zeros((3, len(scores)))
+    blocks = [slice(start, start + _ROWS) for start in range(0, len(scores), _ROWS)]
+
+    def pairs(rows: slice, others: slice | NDArray[np.bool_]) -> tuple[Floats, Floats, Floats]:
+        runtime.check()
+        products = errors[rows] @ errors[others].T / errors.shape[1]
+        scales = np.sqrt(np.maximum(squares[rows, None] + squares[others] - 2 * products, 0))
+        return _standardised(scores[rows, None] - scores[others], scales)
+
+    for rows in blocks:
+        gaps, scales, ratios = pairs(rows, slice(rows.stop))
+        ahead = np.tri(*gaps.shape, rows.start - 1, dtype=bool)
+        highs[rows] = (gaps + critical * scales).min(axis=1, where=ahead, initial=np.inf)
+        sizes[rows] = -ratios.min(axis=1)
+    for rows in blocks:
+        gaps, scales, _ = pairs(rows, highs >= 0)
+        lows[rows] = (gaps - critical * scales).min(axis=1)
+    lows[0] = highs[0] = 0
+    return _differences(np.clip(scores - scores[0], lows, highs), lows, highs, sizes, largest)
+
+
+def _standardised(values: Floats, scales: Floats) -> tuple[Floats, Floats, Floats]:
+    """The values and their standard errors, rid of rounding noise, and their ratios."""
+    scales = np.where(scales > _NOISE, scales, 0)
+    values = np.where((scales > 0) | (np.abs(values) > _NOISE), values, 0)
+    return values, scales, values / np.maximum(scales, _NOISE**2)
+
+
+def _critical(largest: Floats) -> float:
+    return float(np.sort(largest)[math.ceil(0.95 * (len(largest) + 1)) - 1])
+
+
+def _differences(
+    values: Floats, lows: Floats, highs: Floats, sizes: Floats, largest: Floats
+) -> list[Difference]:
+    ps = (len(largest) + 1 - np.sort(largest).searchsorted(sizes)) / (len(largest) + 1)
+    rows = np.column_stack([values, lows, highs, ps]).tolist()
+    return [Difference(value, (low, high), p) for value, low, high, p in rows]
 
 
 def largest_of_all_pairs(errors: Floats, runtime: Runtime) -> Floats:

@@ -11,7 +11,7 @@ from vsmeval.results.collection import ResultSet
 from vsmeval.results.records import Model
 from vsmeval.runtime import Runtime
 from vsmeval.stats.contenders import Contender, bootstrap_errors, contenders, found_in, named, on_shared_items
-from vsmeval.stats.intervals import Difference, largest_of_all_pairs, simultaneous
+from vsmeval.stats.intervals import Difference, behind_the_best, simultaneous
 
 
 @attrs.frozen(eq=False)
@@ -24,10 +24,10 @@ class Place:
     difference: float
     """Its score less the best one's, so 0 or less."""
     interval: tuple[float, float]
-    """95%, around `difference`, for all models at once and whichever came first."""
+    """95%, for its difference from whichever other model is truly the best, and for all models at once."""
     p: float
     tied: bool
-    """Whether it cannot be told from the best."""
+    """Whether it may be the best: no model is significantly ahead of it."""
 
     @property
     def model(self) -> Model:
@@ -61,7 +61,7 @@ def rank(
     field.sort(key=lambda contender: -contender.score())
     scores = np.array([contender.score() for contender in field])
     errors = bootstrap_errors(results, field, None, resamples, seed, runtime)
-    gaps = simultaneous(scores - scores[0], errors - errors[0], largest_of_all_pairs(errors, runtime))
+    gaps = behind_the_best(scores, errors, runtime)
     return [
         Place(contender, score, gap.value, gap.interval, gap.p, not gap.significant)
         for contender, score, gap in zip(field, scores.tolist(), gaps, strict=True)
