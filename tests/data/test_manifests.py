@@ -37,7 +37,7 @@ def test_every_benchmark_downloads_and_has_all_its_items(datasets, shared, serve
     for row in rows:
         dataset = datasets[row["name"]]
         (file,) = dataset.files
-        assert file.urls == tuple(filter(None, (row["url"], row["fallback_url"])))
+        assert file.urls == list(filter(None, (row["url"], row["fallback_url"])))
         assert (dataset.language, dataset.citation) == (row["language"], row["citation"])
         path = fetch(attrs.evolve(file, urls=(), packaged=None), dataset.name, runtime)
         items, count = TASKS[dataset.task].read([Source(path)], **dataset.options), int(row["items"])
@@ -102,9 +102,7 @@ def test_toefl_is_unavailable_until_it_is_supplied(datasets, runtime, tmp_path):
     (tmp_path / "toefl").mkdir()
     (tmp_path / "toefl" / "mine.txt").write_text("big | large | red | wet | shy\n")
     (tmp_path / "toefl" / ".DS_Store").touch()
-    assert next(d for d in vsmeval_datasets() if d.name == "toefl").files == (
-        tmp_path / "toefl" / "mine.txt",
-    )
+    assert next(d for d in vsmeval_datasets() if d.name == "toefl").files == [tmp_path / "toefl" / "mine.txt"]
 
 
 @pytest.mark.parametrize(

@@ -98,10 +98,10 @@ def _wanted(names: list[str], large: bool, registry: Registry) -> Iterator[tuple
 
 def _obtainable(datasets: list[Dataset]) -> Iterator[tuple[str, Files]]:
     """Those that have a file to fetch that no earlier one has."""
-    seen: set[Resource] = set()
+    seen: set[str] = set()
     for dataset in datasets:
         if files := [
-            f for f in dataset.files if isinstance(f, Resource) and not f.withheld and f not in seen
+            f for f in dataset.files if isinstance(f, Resource) and not f.withheld and f.file not in seen
         ]:
-            seen.update(files)
+            seen.update(f.file for f in files)
             yield dataset.name, files
