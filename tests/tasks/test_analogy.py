@@ -27,6 +27,8 @@ def questions_of(items):
         ("\ufeffMy test,,,\r\n: s,,,\r\nman,king,woman,queen\r\n,,,\r\nboy,prince,girl,princess", "s"),
         ("man\tking\twoman\tqueen\nboy\tprince\tgirl\tprincess\n", ""),
         ("a;b;c;d\nman;king;woman;queen\nboy;prince;girl;princess\n", ""),
+        ("V1,V2,V3,V4\nman,king,woman,queen\nboy,prince,girl,princess\n", ""),
+        ("a b c d\n1 man king woman queen\n2 boy prince girl princess\n", ""),
         ("1,man,king,woman,queen\n2,boy,prince,girl,princess\n", ""),
         (
             ",type,word1,word2,word3,target,note\n0,s,man,king,woman,queen,ok\n1,s,boy,prince,girl,princess,\n",

@@ -13,6 +13,9 @@ from vsmeval.space.pairs import Measurer
     [
         "word,category\ncat,pet\ndog,pet\ncar,made thing\n",
         "Norms,,\n\n,Category,Word\n0,pet,cat\n1,pet,dog\n2,made thing,car\n",
+        "#,Words,Categories\n1,cat,pet\n2,dog,pet\n3,car,made thing\n",
+        '"word" "category"\n"1" "cat" "pet"\n"2" "dog" "pet"\n"3" "car" "made thing"\n',
+        "V1,V2\ncat,pet\ndog,pet\ncar,made thing\n",
         "cat\tpet\r\ndog\tpet\r\ncar\tmade thing",
         "pet;cat\nPet;dog\nmade thing;car\n",
     ],
@@ -29,6 +32,8 @@ def test_a_file_as_people_save_it(read, text):
         ("word,category\ncat,pet\ndog\n", "line 3: column 2 is empty"),
         ("cat,pet\ndog,pet\ncar\n", "line 3"),
         ("cat,pet\ncar,thing\n", "which column is which"),
+        ("Wort,Art\ncat,pet\ndog,pet\ncar,thing\nbus,thing\n", "line 1: .* may be a header"),
+        ("word,category\ncat,pet\n#dog,pet\n", "line 3: the row starts with '#dog'"),
         ("word,category\n", "no words"),
     ],
 )

@@ -25,6 +25,7 @@ def questions_of(items):
         "id,prompt,option1,option2,option3,option4\n1,big,large,red,wet,shy\n2,fast,quick,old,dry,hot\n",
         "question,a,b,c,d,answer,note\nbig,red,large,wet,shy,B,easy\nfast,old,dry,hot,quick,D,\n",
         "question,a,b,c,d,answer\nbig,red,large,wet,shy,large\nfast,old,dry,hot,quick,quick\n",
+        "Frage,Richtig,Falsch 1,Falsch 2,Falsch 3\nbig,large,red,wet,shy\nfast,quick,old,dry,hot\n",
         "big,red,large,wet,shy,b\nfast,old,dry,hot,quick,d\n",
         "big,red,large,wet,shy,large\nfast,old,dry,hot,quick,quick\n",
     ],

@@ -32,6 +32,12 @@ def rows_of(items):
         laid_out("{a} {b} {s}", "Pairs from the first pilot study\n\n"),
         laid_out("{i},{a},{b},{s}", ",word1,word2,similarity\n"),
         laid_out("{i},{a},{b},{s}"),
+        laid_out('"{i}" "{a}" "{b}" {s}', '"word1" "word2" "score"\n'),  # R's write.table
+        laid_out("{i}\t{a}\t{b}\t{s}\t0.5", "left\tright\tmean\tsd\n"),
+        laid_out("{i},{a},{b},{s},checked", "id,word1,word2,score\n"),
+        laid_out("{i},{a},{b},0.5,{s}", "#,word1,word2,sd,score\n"),
+        laid_out("{a}\t{b}\t{s}", "#\tword1\tword2\tscore\n"),
+        laid_out("{a}\t{b}\t{s}", "#word1\tword2\tscore\n#version 2\n") + "# cat\tyak\t3\n#the end\n",
         laid_out("p{i},N,{a},{b},{s}"),
         laid_out(",{a},{b},{s},some note"),
         laid_out("{s}\t{a}\t{b}"),
@@ -44,6 +50,10 @@ def rows_of(items):
 )
 def test_a_file_as_people_save_it(read, text):
     assert rows_of(read("similarity", text)) == ROWS
+
+
+def test_a_quoted_hashtag_is_a_word(read):
+    assert rows_of(read("similarity", '"#love",#hate,2\n')) == [("#love", "#hate", 2)]
 
 
 def test_awkward_words_stay_words(read):
@@ -70,6 +80,10 @@ def test_awkward_words_stay_words(read):
             for score in ("", "\t", "\tNA", "\t#N/A", "\t5x", "\tabout 5", "\t?")
         ),
         ("cat\tdog\tfive\n" + PAIRS, "line 1"),
+        (PAIRS + "#love\tlove\t9\n", "line 5: the row starts with '#love'"),
+        ("# tags\n#love\tlove\t9\n" + PAIRS, "line 2: the row starts with '#love'"),
+        ("#love\tlove\t9\n", "quote such a word"),
+        ("id,word1,word2\n1,dog,car\n2,cat,dog\n3,cat,car\n", "no column holds ratings"),
         ("cat dog 5\n" + PAIRS, "line 1"),
         ("word1\tword2\tscore\nyak\temu\tfive\n" + PAIRS, "line 2"),
         ("word1\tword2\tscore\nyak\temu\n" + PAIRS, "line 2"),

@@ -4,6 +4,7 @@ import csv
 import io
 import itertools
 import re
+import statistics
 from collections.abc import Callable, Iterator, Sequence
 
 import attrs
@@ -19,6 +20,9 @@ MAX_CHARACTERS = 1 << 28
 _SEPARATORS = ("\t", ";", ",", "|", ":", " ")
 _SAMPLE = 200
 _NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+_COMMENT = re.compile(r"(?m)^#(?![,;|]|\t.*\t).*")
+"""A `#` that is a cell of its own heads a column of row numbers."""
+_HASHTAG = re.compile(r"(?m)^#\w.*")
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 
 
@@ -47,8 +51,33 @@ def named(header: Row, pattern: str | re.Pattern[str]) -> list[int]:
     ]
 
 
+def are_row_numbers(cells: Sequence[str]) -> bool:
+    """Whether they are whole numbers, each different."""
+    numbers = [cell.rstrip(".") for cell in cells]
+    return bool(numbers) and all(map(str.isdecimal, numbers)) and len(set(numbers)) == len(numbers)
+
+
+def width(row: Row) -> int:
+    """How many cells it has, up to the last that is filled."""
+    return max(i for i, cell in enumerate(row) if cell) + 1
+
+
+def aligned(header: Row, rows: Sequence[Row]) -> Row:
+    """The names over their columns. R gives row numbers no name, and a `#` may name no column."""
+    surplus = statistics.mode([width(row) - width(header) for row in rows] or [0])
+    if header[0] == "#":
+        return header[1:] if surplus == -1 else header
+    names_numbers = re.fullmatch(r"|id|no|nr|number|index", label(header[0]))
+    is_short = surplus == 1 and not names_numbers and are_row_numbers([row[0] for row in rows])
+    return ["", *header] if is_short else header
+
+
+def uncommented(text: str) -> str:
+    """With comment lines emptied."""
+    return _COMMENT.sub("", text) if "#" in text else text
+
+
 def read_text(source: Source) -> str:
-    """The whole file, with comment lines emptied."""
     if source.name.lower().endswith(_WORKBOOKS):
         raise InputError(str(source), "this is a workbook. Save the sheet as CSV (UTF-8).")
     with source.text() as stream:
@@ -57,7 +86,7 @@ def read_text(source: Source) -> str:
         raise InputError(str(source), f"a benchmark may hold {MAX_CHARACTERS:,} characters at most.")
     if "\0" in text:
         raise source.undecodable(text.count("\n", 0, text.index("\0")) + 1)
-    return re.sub(r"(?m)^#.*", "", text) if "#" in text else text
+    return text
 
 
 @attrs.frozen(slots=False)
@@ -72,15 +101,31 @@ class Table:
     @classmethod
     def read(cls, source: Source, fits: Callable[[Row], bool], separator: str | None = None) -> "Table":
         """The file under the separator that makes its rows look like those that `fits` accepts."""
-        text = read_text(source)
+        whole = read_text(source)
+        text = uncommented(whole)
         if not text or text.isspace():
-            raise InputError(str(source), "the file holds no items.")
+            note = " A line that starts with # is a comment: quote such a word." if text != whole else ""
+            raise InputError(str(source), f"the file holds no items.{note}")
         if separator is None:
             lines = [line[0] for line in itertools.islice(re.finditer(r".*\S.*", text[: 1 << 20]), _SAMPLE)]
             counts = [sum(fits(_split(line, s)) for line in lines) for s in _SEPARATORS]
             # Spaces come last and need a clear lead, or a row that lacks a cell could pass as whole.
             separator = next(s for s, n in zip(_SEPARATORS, counts, strict=True) if 2 * n >= max(counts))
-        return cls(source, text, separator)
+        table = cls(source, text, separator)
+        if text != whole:
+            table._refuse_hashtags(whole, fits)
+        return table
+
+    def _refuse_hashtags(self, whole: str, fits: Callable[[Row], bool]) -> None:
+        """A row such as `#love,love,9` may be an item, or one that was commented out."""
+        rows = {line: row for line, row in self.sample() if fits(row)}
+        widths, top, line, place = set(map(width, rows.values())), min(rows, default=0), 1, 0
+        for found in _HASHTAG.finditer(whole):
+            line, place = line + whole.count("\n", place, found.start()), found.start()
+            row = _split(found[0], self.separator)
+            if fits(row) and width(row) in widths and (line > top or any(map(is_number, row))):
+                remedy = "Quote the word if it is an item, or put a space after the # if it is a comment."
+                raise self.error(f"the row starts with {row[0]!r}. {remedy}", line)
 
     def __iter__(self) -> Iterator[tuple[int, Row]]:
         lines = itertools.chain.from_iterable(map(io.StringIO, self._pieces()))

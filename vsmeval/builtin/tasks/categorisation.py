@@ -1,5 +1,6 @@
 """Categorisation: do the model's clusters of words match people's categories?"""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 
 import attrs
@@ -21,8 +22,8 @@ from vsmeval.space.lexicon import fold
 from vsmeval.space.pairs import Measurer, Pairs
 
 _ROLES = {
-    "word": r"word|term|item|concept|lemma|noun|verb",
-    "category": r"category|class|cluster|group|label",
+    "word": r"(word|term|item|concept|lemma|noun|verb)s?",
+    "category": r"category|categories|class|classes|(cluster|group|label)s?",
 }
 _BYTES_PER_PAIR = 160
 
@@ -81,7 +82,12 @@ def _rows(source: Source, skip_wordless: bool) -> Iterator[Row]:
     left, right = (len({fold(row[side]) for row in rows}) for side in (0, 1))
     if left == right:
         raise file.table.error("it is unclear which column is which. Add a header: `word` and `category`.")
-    yield from (row if left > right else row[::-1] for row in rows)
+    rows = [row if left > right else row[::-1] for row in rows]
+    first, *others = Counter(fold(category) for _, category in rows).values()
+    if first == 1 and len(others) > 1 and min(others) > 1:
+        cause = "only this row is alone in its category, so it may be a header. Start with `word,category`."
+        raise file.table.error(cause, file.start)
+    yield from rows
 
 
 def categorisation(

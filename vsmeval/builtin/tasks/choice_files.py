@@ -11,7 +11,7 @@ import numpy as np
 from vsmeval.builtin.tasks import analogy_files, lookup
 from vsmeval.builtin.tasks.lookup import Ids
 from vsmeval.builtin.tasks.worded import Worded
-from vsmeval.data.table import Row, filled, is_word, read_text
+from vsmeval.data.table import Row, filled, is_word, read_text, uncommented
 from vsmeval.errors import InputError
 from vsmeval.files import Source
 
@@ -97,7 +97,7 @@ def _from_two_files(questions: Source, answers: Source) -> Iterator[Row]:
 
 
 def _fields(source: Source) -> Iterator[tuple[int, Row]]:
-    return enumerate((line.split() for line in read_text(source).split("\n")), 1)
+    return enumerate((line.split() for line in uncommented(read_text(source)).split("\n")), 1)
 
 
 def _open(source: Source) -> Worded:
@@ -123,8 +123,7 @@ def _from_table(source: Source) -> Iterator[Row]:
 
 
 def _by_names(file: Worded) -> Iterator[tuple[int, Row]]:
-    shift = int(file.columns["prompt"][0] == 0 and file.is_numbered())  # R names no column of row numbers
-    prompt, answer, options = ([column + shift for column in file.columns[role]] for role in _ROLES)
+    prompt, answer, options = (file.columns[role] for role in _ROLES)
     right, *others = answer[:1] + options
     for line, row in file:
         yield (

@@ -9,7 +9,18 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from vsmeval.data.table import Row, Table, filled, is_number, is_word, label, named
+from vsmeval.data.table import (
+    Row,
+    Table,
+    aligned,
+    are_row_numbers,
+    filled,
+    is_number,
+    is_word,
+    label,
+    named,
+    width,
+)
 from vsmeval.files import Source
 
 _SCORE_NAMES = (
@@ -50,9 +61,10 @@ class Rated:
             first -= 1
         sample = [row for _, row in rows[first:]]
         for place in reversed(range(first)):
-            if _is_header(rows[place][1], sample[0]):
-                return cls(table, rows[place][1], sample, rows[place + 1][0])
-        header = rows[first - 1][1] if first and _may_be_header(rows[first - 1][1], sample) else []
+            if _is_header(header := aligned(rows[place][1], sample), sample[0]):
+                return cls(table, header, sample, rows[place + 1][0])
+        header = aligned(rows[first - 1][1], sample) if first else []
+        header = header if _may_be_header(header, sample) else []
         above = list(itertools.pairwise(rows[: first + (not header)]))
         gaps = [following > line + 1 for (line, _), (following, _) in above]
         for ((line, row), _), gap in zip(above, gaps, strict=True):
@@ -70,15 +82,11 @@ class Rated:
         return named(self.header, pattern)
 
     def score_column(self) -> int:
-        numeric = self.columns(is_number)
-        for pattern in _SCORE_NAMES:
-            if named := [i for i in self.named(pattern) if i not in self.columns(is_word)]:
-                numeric = named
-                break
-        if len(numeric) > 1 and self._counts_rows(numeric[0]):
-            del numeric[0]
+        words = self.columns(is_word)
+        by_name = ([i for i in self.named(pattern) if i not in words] for pattern in _SCORE_NAMES)
+        numeric = next(filter(None, by_name), None) or self._unnamed_scores()
         if len(numeric) != 1:
-            cause = f"columns {_listed(numeric)} all hold numbers" if numeric else "no column holds numbers"
+            cause = f"columns {_listed(numeric)} all hold numbers" if numeric else "no column holds ratings"
             remedy = "Add a header that calls one of them `score`, and quote any decimal commas."
             raise self.table.error(f"{cause}, so the score is unclear. {remedy}", self.start)
         return numeric[0]
@@ -99,14 +107,14 @@ class Rated:
 
     def take(self, words: Sequence[int], score: int) -> tuple[list[str], NDArray[np.float64], list[int]]:
         """The cells of those columns, row after row; the scores; and the lines. No row is passed over."""
-        widths = sorted(max(i for i, cell in enumerate(row) if cell) + 1 for row in self.sample)
-        width = max(len(self.header) or widths[(len(widths) - 1) // 2], score + 1)
+        widths = sorted(map(width, self.sample))
+        usual = max(len(self.header) or widths[(len(widths) - 1) // 2], score + 1)
         needed, pick = max(*words, score) + 1, operator.itemgetter(*words)
         cells: list[str] = []
         scores, lines = [], []
         for line, row in itertools.dropwhile(lambda numbered: numbered[0] < self.start, self.table):
             if len(row) != needed:
-                if any(map(is_number, row[width:])):
+                if any(map(is_number, row[usual:])):
                     cause = "there is a number too many. Quote a decimal comma, or a word with a space in it."
                     raise self.table.error(cause, line)
                 row += [""] * (needed - len(row))
@@ -118,10 +126,16 @@ class Rated:
             raise self.table.error("a word is missing.", lines[cells.index("") // len(words)])
         return cells, values, lines
 
-    def _counts_rows(self, column: int) -> bool:
-        cells = ["".join(row[column : column + 1]) for row in self.sample]
-        leads = not any(any(row[:column]) for row in self.sample)
-        return leads and all(map(str.isdecimal, cells)) and len(set(cells)) == len(cells)
+    def _unnamed_scores(self) -> list[int]:
+        """The columns of numbers, less a first one that numbers the rows."""
+        numeric = self.columns(is_number)
+        if not numeric or any(any(row[: numeric[0]]) for row in self.sample):
+            return numeric
+        cells = ["".join(row[numeric[0] : numeric[0] + 1]) for row in self.sample]
+        if not are_row_numbers(cells):
+            return numeric
+        steps = set(np.diff([float(cell) for cell in cells]))
+        return numeric[1:] if len(numeric) > 1 or steps == {1} else numeric
 
 
 def _fits(row: Row) -> bool:

@@ -1,15 +1,17 @@
 """Read tables whose rows are only words. Their header can be told from the data by its names alone."""
 
 import itertools
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import attrs
 
-from vsmeval.data.table import Row, Table, filled, is_number, named
+from vsmeval.data.table import Row, Table, aligned, are_row_numbers, filled, is_number, label, named
 from vsmeval.files import Source
 
 _TITLE_ROWS = 10
 _SAMPLE = 100
+_NUMBERED_NAMES = re.compile(r"^([^\W\d]+)1 \1[2]$|\b([^\W\d]+)1 \2[2] \2[3]\b")
 
 
 @attrs.frozen
@@ -30,13 +32,16 @@ class Worded:
         for line, row in rows[:_TITLE_ROWS]:
             if is_section(row):
                 break
-            names = {role: named(row, pattern) for role, pattern in roles.items()}
+            below = [other for number, other in rows if number > line and not is_section(other)]
+            header = aligned(row, below)
+            names = {role: named(header, pattern) for role, pattern in roles.items()}
             is_top = len(filled(row)) > widest or line > previous + 1
             if is_top and sum(map(bool, names.values())) >= 2:
                 return cls(table, names, line + 1)
             widest, previous = max(widest, len(filled(row))), line
-        untitled = (line for line, row in rows if len(filled(row)) > 1 or is_section(row))
-        return cls(table, {}, next(untitled, 1))
+        untitled = ((line, row) for line, row in rows if len(filled(row)) > 1 or is_section(row))
+        line, row = next(untitled, (1, []))
+        return cls(table, {}, line + _enumerates(row))
 
     def __iter__(self) -> Iterator[tuple[int, Row]]:
         return ((line, row) for line, row in self.table if line >= self.start)
@@ -62,8 +67,13 @@ class Worded:
 
     def is_numbered(self) -> bool:
         """Whether every row but perhaps the first starts with a number of its own."""
-        firsts = [row[0].rstrip(".") for row in self.sample() if not is_section(row)][1:]
-        return bool(firsts) and all(map(str.isdecimal, firsts)) and len(set(firsts)) == len(firsts)
+        return are_row_numbers([row[0] for row in self.sample() if not is_section(row)][1:])
+
+
+def _enumerates(row: Row) -> bool:
+    """Whether it is a header of numbered names, in any language: `V1 V2`, or `Frage Wahl1 Wahl2 Wahl3`."""
+    names = " ".join(map(label, filled(row)))
+    return bool(_NUMBERED_NAMES.search(names))
 
 
 def is_section(row: Row) -> bool:
