@@ -6,12 +6,10 @@ from typing import Any
 import click
 
 from vsmeval.cli.display import terminal
-from vsmeval.cli.options import common_options, model_options
+from vsmeval.cli.one_model import one_model
 
 
 @click.command("export")
-@click.argument("folder", required=False)
-@click.argument("selector", required=False)
 @click.option(
     "--out",
     required=True,
@@ -24,12 +22,9 @@ from vsmeval.cli.options import common_options, model_options
     show_default=True,
     help="vectors (those that are scored); word, context or their sum; or sparse weights or counts.",
 )
-@model_options
-@common_options
-def command(folder: str | None, selector: str | None, **options: Any) -> None:
+@one_model
+def command(**options: Any) -> None:
     """Write a model's vectors or counts for other programs.
-
-    Name the model by a results FOLDER and a SELECTOR (best, a label, or key=value,...), or by run's options.
 
     \b
       vsmeval export results/ best --out best.vec
@@ -37,5 +32,5 @@ def command(folder: str | None, selector: str | None, **options: Any) -> None:
     """
     from vsmeval.api.export import export
 
-    written = export(folder, selector, display=terminal(), **options)
+    written = export(display=terminal(), **options)
     click.echo(f"Wrote {', '.join(map(str, written))}.", err=True)

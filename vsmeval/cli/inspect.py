@@ -6,29 +6,17 @@ from typing import Any
 import click
 
 from vsmeval.cli.display import terminal
-from vsmeval.cli.options import common_options, model_options
+from vsmeval.cli.one_model import one_model
 from vsmeval.cli.output import emit, output_options
 
 
 @click.command("inspect")
 @click.argument("dataset")
-@click.argument("folder", required=False)
-@click.argument("selector", required=False)
 @click.option("-n", "--count", default=15, show_default=True, help="How many errors and words to list.")
-@model_options
+@one_model
 @output_options
-@common_options
-def command(
-    dataset: str,
-    folder: str | None,
-    selector: str | None,
-    format: str | None,
-    output: Path | None,
-    **options: Any,
-) -> None:
+def command(format: str | None, output: Path | None, **options: Any) -> None:
     """Show a model's worst errors and unknown words on DATASET.
-
-    Name the model by a results FOLDER and a SELECTOR (best, a label, or key=value,...), or by run's options.
 
     \b
       vsmeval inspect simlex999 --vectors glove.txt
@@ -36,4 +24,4 @@ def command(
     """
     from vsmeval.api.inspect import inspect
 
-    emit(inspect(dataset, folder, selector, display=terminal(), **options), format, output)
+    emit(inspect(display=terminal(), **options), format, output)
