@@ -57,6 +57,13 @@ def test_ordinary_layouts_are_clean(read, content):
     assert (space.words, space.vectors.tolist()) == (WORDS, VALUES)
 
 
+@pytest.mark.parametrize("name", [b"", b"word"])
+def test_a_row_of_column_numbers_is_no_vector(read, name):
+    space = read(name + b"\t0\t1\t2\t3\ncat\t0.5\t0\t0\t1\nword\t1\t0\t0\t0\n")
+    assert (space.words, space.vectors.tolist()) == (["cat", "word"], [[0.5, 0, 0, 1], [1, 0, 0, 0]])
+    assert read(b"cat 0 1 2 3\ndog 4 5 6 7\n").words == ["cat", "dog"]
+
+
 @pytest.mark.parametrize(
     ("content", "more"),
     [

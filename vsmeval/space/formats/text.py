@@ -39,6 +39,9 @@ class _Lines:
     def __getitem__(self, i: int) -> bytes:
         return self.content[self.bounds[i] : self.bounds[i + 1]]
 
+    def after(self, i: int) -> "_Lines":
+        return _Lines.of(self.content[self.bounds[i + 1] :], self.first + i + 1)
+
 
 def read_text(rows: Rows) -> DenseSpace:
     """Fields are separated by ASCII white space. A first line of two whole numbers is a header."""
@@ -51,7 +54,10 @@ def read_text(rows: Rows) -> DenseSpace:
         if header := HEADER.fullmatch(top[i]):
             promised = int(header[1])
             rows.set_dim(int(header[2]), top.first + i)
-            top = _Lines.of(top.content[top.bounds[i + 1] :], top.first + i + 1)
+            top = top.after(i)
+        elif i + 1 < len(top) and _names_columns(top[i], top[i + 1]):
+            rows.set_dim(_first_dim(top[i + 1], top.first + i + 1, rows), top.first + i + 1)
+            top = top.after(i)
         else:
             rows.set_dim(_first_dim(top[i], top.first + i, rows), top.first + i)
         runtime = attrs.evolve(rows.runtime, jobs=min(rows.runtime.jobs, _THREADS))
@@ -80,6 +86,13 @@ def _chunks(rows: Rows) -> Iterator[_Lines]:
             if lines.bounds[-1] - lines.bounds[-2] > MAX_RECORD:
                 raise rows.error(f"the line is longer than {MAX_RECORD >> 20} MB. {ACCEPTED}", number - 1)
             yield lines
+
+
+def _names_columns(line: bytes, following: bytes) -> bool:
+    """Whether it is `0 1 2 3 ...` above fractions, perhaps after a name, as pandas heads a table."""
+    names, values = line.split(), following.split()[1:]
+    numbering = [b"%d" % column for column in range(len(values))]
+    return len(values) > 3 and numbering in (names, names[1:]) and b"." in b"".join(values)
 
 
 def _first_dim(line: bytes, number: int, rows: Rows) -> int:
