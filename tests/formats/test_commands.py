@@ -79,6 +79,8 @@ def test_export_counts_and_weights(read, tmp_path):
     assert "scored with correlation" in command(f"export {model} --out weights.npz").stderr
     weights = [[0, np.log(4 / 3)], [np.log(4 / 3), 0]]
     assert_allclose(sparse.load_npz("weights.npz").toarray(), weights)
+    command(f"export {model} --embedder svd --min-count 1 --part weights --out factorised.npz")
+    assert_allclose(sparse.load_npz("factorised.npz").toarray(), weights)
     command(f"export {model} --out weights.vec")
     assert_allclose(read(tmp_path / "weights.vec").vectors, weights)
 
@@ -102,7 +104,7 @@ def test_export_word_context_and_summed_vectors(read, tmp_path):
         ("--out v.vec --part contexts", "Did you mean context"),
         ("--out v.vec --part counts", "must end in .npz"),
         ("--out v.npz --part counts", "no count matrix"),
-        ("--out v.npz --part weights", "--embedder explicit"),
+        ("--out v.npz --part weights", "no weighted matrix"),
         ("--out v.vec --vectors poor.txt", "2 models"),
     ],
 )

@@ -6,10 +6,11 @@ from typing import Any
 
 import attrs
 
-from vsmeval.api.models import open_model
+from vsmeval.api.models import OpenModel, open_model
 from vsmeval.errors import UsageError, unknown_name
 from vsmeval.space.base import DenseSpace, Space
 from vsmeval.space.formats.writing import layout_of, write_sparse, write_word2vec
+from vsmeval.space.lexicon import Needs
 from vsmeval.space.weighted import WeightedSpace
 
 PARTS = ("vectors", "word", "context", "sum", "weights", "counts")
@@ -39,7 +40,7 @@ def export(
         if part == "counts":
             counts = opened.counts()
             return write_sparse(counts.blocks(), counts.words, counts.contexts, path, runtime)
-        space = _part(opened.space(), part)
+        space = _weights(opened) if part == "weights" else _part(opened.space(), part)
         if is_sparse:
             if not isinstance(space, WeightedSpace):
                 raise UsageError("This model's vectors are dense, so --out must end in .vec, .txt or .bin.")
@@ -58,11 +59,15 @@ def export(
     return written
 
 
+def _weights(opened: OpenModel) -> Space:
+    if "weight" not in opened.model:
+        raise UsageError(f"The embedder {opened.model['embedder']!r} is given no weighted matrix.")
+    return opened.stages.weights(opened.recipe, Needs())
+
+
 def _part(space: Space, part: str) -> Space:
-    if part == "vectors" or (part == "weights" and isinstance(space, WeightedSpace)):
+    if part == "vectors":
         return space
-    if part == "weights":
-        raise UsageError("Only --embedder explicit has weights to export.")
     if not isinstance(space, DenseSpace) or not {"word", "context"} <= space.parts.keys():
         if part == "word":
             return space
