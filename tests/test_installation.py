@@ -29,7 +29,7 @@ def wheel(folder):
 
 
 def git_url(folder):
-    for name in call("git", "ls-files", "-z", cwd=ROOT).split("\0")[:-1]:
+    for name in call("git", "ls-files", "-zco", "--exclude-standard", cwd=ROOT).split("\0")[:-1]:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / name, folder / name)
     identity = "-c", "user.name=test", "-c", "user.email=test@example.invalid"

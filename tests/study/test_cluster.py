@@ -64,7 +64,7 @@ def test_scores_equal_the_local_ones_though_a_worker_dies(cluster, toy, tmp_path
         **toy,
         "plugin": "fatal.py",
         "weight": "tfidf,root,ltu",
-        "metric": "cosine,jsd",
+        "metric": "cosine,lin",
         "window": [2, 5],
         "memory": "10MB",
     }
