@@ -80,6 +80,11 @@ FORMATS = {
     "ukwac": ("vertical", vertical("{form}\t{pos}\t{lemma}\n"), "form lemma pos"),
     "lemma first": ("vertical", vertical("{form}\t{lemma}\t{pos}\n"), "form lemma pos"),
     "pukwac": ("vertical", vertical("{form}\t{lemma}\t{pos}\t{id}\t{head}\t{relation}\n"), PARSED),
+    "korp": (
+        "vertical",
+        laid_out("<text>\n{}</text>\n", "<sentence id='1'>\n{}</sentence>\n", CONLL),
+        PARSED,
+    ),
     "reparsed": ("vertical", vertical(CONLL), PARSED),
     "bnc": ("bnc", f"<bncDoc><teiHeader>no</teiHeader><wtext>{BNC}</wtext></bncDoc>", "form lemma pos"),
     "supertags": ("candc", "# generated\n\n" + laid_out("{}", "{}\n", "{penn}|{pos}|{ccg} "), "form pos ccg"),

@@ -63,6 +63,11 @@ def test_the_same_pages_in_any_format_give_the_same_corpus(tmp_path, reader, con
     assert documents(read(path)) == CLEAN
 
 
+def test_the_start_of_a_dump_gives_its_whole_articles(tmp_path):
+    (tmp_path / "start").write_text(DUMP[: DUMP.index("Voles dig")], "utf-8")
+    assert documents(read(tmp_path / "start", reader="mediawiki-start")) == CLEAN[:1]
+
+
 def test_the_text_field_can_be_named(tmp_path):
     (tmp_path / "a.jsonl").write_text('{"body": "a\\nb", "text": "no"}\n{"body": null}')
     assert documents(read(tmp_path / "a.jsonl", field="body", wrapped=True)) == [[["a", "b"]]]
@@ -85,6 +90,13 @@ def test_the_text_field_can_be_named(tmp_path):
         ("the\tDT\tthe\n" * 9, "looks like a table"),
         ("the\tDT\n" * 9, "looks like a table"),
         ("The/at otter/nn " * 9, "looks like tagged text"),
+        ("<p>Otters swim\n" * 9, "looks like markup"),
+        ("My export\n" + '{"text": "a b"}\n' * 9, "looks like markup"),
+        ('["a", "b"]\n' * 9, "looks like markup"),
+        ("1 Otters otter NOUN _ _ 0 root _ _\n\n" * 9, "looks like a table"),
+        ("EU NNP B-NP B-ORG\nrejects VBZ B-VP O\n" * 9, "looks like a table"),
+        ("# tagged\n" + "The_DT otter_NN swims_VBZ\n" * 9, "looks like tagged text"),
+        ("( (S (NP (NNS Otters)) (VP (VBP swim))))\n" * 9, "looks like tagged text"),
     ],
     ids=lambda value: value[:20],
 )
@@ -92,6 +104,9 @@ def test_malformed_or_unknown_markup_is_refused(tmp_path, content, message):
     (tmp_path / "bad").write_text(content, "utf-8")
     with pytest.raises(InputError, match=message):
         read(tmp_path / "bad")
+
+
+PROSE = "Otters swam here in 1999, and voles did not.\n" * 9
 
 
 @pytest.mark.parametrize(
@@ -106,11 +121,25 @@ def test_malformed_or_unknown_markup_is_refused(tmp_path, content, message):
         "\tIndented\tonce\n",
         "1\tA numbered sentence.\n2\tAnother.\n3\tA third.\n",
         "{braces} and more\n",
+        "<Alice> hello\n<Bob> hello\n" * 5,
+        "(A) Otters swim.\n(B) Voles dig (or burrow).\n" * 5,
+        "Otters\tA. Vole\t1999\n" + PROSE,
+        "Word; context; count\n" + PROSE,
+        "Home|FAQ|Contact\n" + PROSE,
+        "<Preface>\nOne\nTwo\nThree\n" + PROSE,
+        "a\t" + "a/b/c/d/e/1/2/3 " * 40 + "and so on",
     ],
+    ids=lambda value: value[:20],
 )
 def test_prose_that_resembles_a_format_is_plain_text(tmp_path, text):
     (tmp_path / "a.txt").write_text(text)
     assert pick_reader(Source(tmp_path / "a.txt"), READERS.values()).name == "text"
+
+
+def test_an_empty_file_is_no_markup(tmp_path):
+    (tmp_path / "a.xml").touch()
+    (tmp_path / "b.txt").write_text("otters")
+    assert documents(read(tmp_path / "a.xml", tmp_path / "b.txt")) == [[["otters"]]]
 
 
 def test_a_name_picks_a_reader_and_two_claims_are_refused(tmp_path):

@@ -53,6 +53,8 @@ def test_each_arc_gives_two_events(tmp_path, monkeypatch, block):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
+        ("Made by me\n" + TRIPLES, "line 1: 'Made by me' is not a word"),
+        ("Year: 1999; page 3\n" + TRIPLES.replace("\t", ","), "line 1: 'Year.* is not a word"),
         (TRIPLES + "a\tb\n", "line 4: .* is not a word, a context and a count"),
         (TRIPLES + "a\t\t3\n", "line 4: .* is not a word, a context and a count"),
         (TRIPLES + "a\tb\t-1\n", "line 4: the count"),

@@ -97,5 +97,8 @@ def _shared_columns(
         )
     if filled != shared:
         lost = ", ".join(sorted(filled - shared))
-        runtime.warn(f"Only a part of corpus {name!r} has these layers, so they are left out: {lost}.")
+        runtime.warn(
+            f"Only a part of corpus {name!r} has these layers, so they are left out: {lost}. "
+            'To pass over files such as a README, give a pattern, as in --corpus "folder/*.conllu".'
+        )
     return sorted(shared)

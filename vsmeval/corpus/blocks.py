@@ -1,7 +1,9 @@
 """A text file as blocks of UTF-8 that can be worked on apart."""
 
 import codecs
+import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 from vsmeval.errors import InputError
 from vsmeval.files import Source
@@ -42,6 +44,12 @@ def utf8(source: Source, size: int) -> Iterator[bytes]:
 def head(source: Source) -> str:
     """The start of the text, with line feeds, to tell its format by. A file that is not text is refused."""
     return next(with_line_feeds(utf8(source, HEAD)), b"").decode(errors="ignore")
+
+
+def mostly(pattern: str, start: str, share: float = 0.5) -> bool:
+    """Whether over that share of the first lines begin so, leaving aside blank ones and comments."""
+    lines = list(islice((line for line in map(str.strip, start.split("\n")) if line and line[0] != "#"), 20))
+    return sum(map(bool, map(re.compile(pattern).match, lines))) > share * len(lines)
 
 
 def _refuse_binary(source: Source, start: bytes) -> None:

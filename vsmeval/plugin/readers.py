@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
-from vsmeval.corpus.blocks import head
+from vsmeval.corpus.blocks import head, mostly
 from vsmeval.errors import InputError
 from vsmeval.files import Source
 from vsmeval.plugin.contracts import Reader
@@ -17,6 +17,12 @@ _MARKUP = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _TAGGED = re.compile(r"\s*(?:\S+/[^\s/]+\s+){10}|\s*(?:\S+[_|][^\sa-z_|]+\s+){10}")
+_LINES = {
+    "markup": r"""(?i:<(?:/\w+>|\w+>.*</|(?:p|li|br|div)>|\w+ [\w:-]+=["']))|\{ *"[^"]*" *:|\["[^"]*", *\"""",
+    "a table": r"[^\t]*\t[^\t]*\t|\S+\t\S+$|\d+(?: +\S+){5} +\d+(?: +\S+){3}$|(?:\S+ +){1,3}(?:O|[BI]-\w+)$",
+    "tagged text": r"(?:(?>\S+[/_|][^\sa-z\d/_|]+(?: +|$))){3}|\(.*\([A-Z$]+ [^\s()]+\) *[()]",
+}
+"""How a line of each begins: a file is such if most of its lines are, whatever title stands above them."""
 
 
 def pick_reader(source: Source, readers: Iterable[Reader]) -> Reader:
@@ -35,7 +41,7 @@ def pick_reader(source: Source, readers: Iterable[Reader]) -> Reader:
         raise InputError(str(source), f"its format may be {names}. Choose one with --reader.")
     if found:
         return found[0]
-    doubt = _structure(start, name)
+    doubt = _structure(start, name) if start else None
     plain = [reader for reader in readers if reader.name == PLAIN]
     if doubt or not plain:
         raise InputError(
@@ -50,12 +56,9 @@ def _structure(start: str, name: str) -> str | None:
     """What the file seems to be, if not prose."""
     if _MARKUP.match(start) or name.endswith((".xml", ".html", ".htm", ".xhtml", ".sgml", ".json")):
         return "markup"
-    if name.endswith((".csv", ".tsv")) or ("\t" in start and _is_table(start)):
+    if name.endswith((".csv", ".tsv")):
         return "a table"
-    return "tagged text" if _TAGGED.match(start) else None
-
-
-def _is_table(start: str) -> bool:
-    """Whether nearly every line has three tab-separated fields or more, or two with no space."""
-    lines = [line for line in map(str.strip, start.split("\n")) if line and line[0] not in "#<"]
-    return sum(line.count("\t") > (" " in line) for line in lines) > max(2, 0.8 * len(lines))
+    if _TAGGED.match(start):
+        return "tagged text"
+    is_long = len(start.strip().split("\n", 2)) > 2
+    return next((what for what, line in _LINES.items() if is_long and mostly(line, start, 0.7)), None)

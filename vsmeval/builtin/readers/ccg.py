@@ -110,7 +110,8 @@ READERS = [
         candc,
         patterns=("*.stagged", "*.candc"),
         recognises=starts_like(
-            rf"(?:\s*+# .*+)*+\s*+(?:\(.*+\n)*+(?:<c> )?(?=\S*\|)(?:{_TAGGED} +)*{_TAGGED} *(?:\n|\S*\Z)"
+            rf"(?:\s*+# .*+)*+\s*+(?:\(.*+\n)*+(?:<c> )?(?=\S*\|)(?:{_TAGGED} +)*{_TAGGED} *(?:\n|\S*\Z)",
+            most_lines=r"\(|(?:<c> )?\S*\|",
         ),
     ),
     Reader("ccgbank", ccgbank, patterns=("*.auto",), recognises=starts_like(r"\s*(?:ID=.*\s+)?\(<[TL] ")),

@@ -54,7 +54,7 @@ def _layout(lines: list[str]) -> _Layout:
             continue
         titles = [above for above in lines[:place] if not (separator in above and re.fullmatch(_ROW, above))]
         return _Layout(separator, separator in ",;" or '"' in line, columns, len(names), (*titles, line))
-    row = lines[0] if lines else ""
+    row = next((line for line in lines if re.fullmatch(_ROW, line)), lines[0] if lines else "")
     before_count = re.search(r'([,;]) *"?\d[\d.eE+-]*"?$', row)
     separator = "\t" if "\t" in row else before_count[1] if before_count else " "
     return _Layout(separator, separator in ",;" or row.count('"') >= 4)

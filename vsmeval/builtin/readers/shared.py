@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from vsmeval.corpus.blocks import mostly
 from vsmeval.errors import InputError
 from vsmeval.files import Source
 
@@ -21,10 +22,13 @@ LONGEST_RECORD = 1 << 28
 _TAG = r"""</?[a-zA-Z][a-zA-Z0-9]*(?:\s+[\w:-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*\s*/?>"""
 
 
-def starts_like(pattern: str) -> Callable[[str], bool]:
-    """A reader's `recognises`, from a regular expression. It is compiled when it is first used."""
+def starts_like(pattern: str, most_lines: str = "") -> Callable[[str], bool]:
+    """A reader's `recognises`, from regular expressions, which are compiled when they are first used.
+
+    If a title or a heading could match `pattern` too, `most_lines` keeps the prose under it from being taken.
+    """
     compiled = functools.cache(lambda: re.compile(pattern))
-    return lambda start: bool(compiled().match(start))
+    return lambda start: bool(compiled().match(start)) and (not most_lines or mostly(most_lines, start))
 
 
 def tokens_before(is_token: NDArray[np.bool_], is_end: NDArray[np.bool_]) -> NDArray[np.int64]:

@@ -30,8 +30,8 @@ def vertical(source: Source, out: CorpusWriter, *, columns: Columns = "auto") ->
     """One token a line between <s> and <text> tags: ukWaC, PukWaC, WaCkypedia and others."""
     start = head(source)
     names = _names(_usual_layout(source, start) if columns == "auto" else columns)
-    tagged = bool(re.search(r"(?im)^\s*<s[ >]", start))
-    sentence_end = None if "head" not in names else b"</[sS]>" if tagged else b""
+    tagged = bool(re.search(r"(?im)^\s*<s(?:entence)?[ >]", start))
+    sentence_end = None if "head" not in names else b"(?i:</s>|</sentence>)" if tagged else b""
     out.columns(source, functools.partial(_parse, names=names, tagged=tagged), sentence_end=sentence_end)
 
 
@@ -86,7 +86,7 @@ def _parse(lines: Spans, names: list[str], tagged: bool) -> Tokens:
             "_", *(("<unknown>", "@card@", "@ord@") if name == "lemma" else ())
         )
     places = tokens_before(is_token, is_tag)
-    sentence_ends = [places[_named(tags, "s", "p")]]
+    sentence_ends = [places[_named(tags, "s", "sentence", "p", "paragraph")]]
     if not tagged:
         sentence_ends.append(tokens_before(is_token, lines.lengths == 0))
         if "pos" in layers and heads is None:  # TreeTagger's own output
@@ -107,7 +107,8 @@ READERS = [
         vertical,
         patterns=("*.vert", "*.vrt"),
         recognises=starts_like(
-            r"(?:\s*+</?\w[^\t\n<>]*+>[ \t]*\n|<[?!].*\n)++\s*+(?:[^\t\n]+\t\S|(?:[^\s<]+\n){3})"
+            r"(?:\s*+</?\w[^\t\n<>]*+>[ \t]*\n|<[?!].*\n)++\s*+(?:[^\t\n]+\t\S|(?:[^\s<]+\n){3})",
+            most_lines=r"<|\S+$|.*\t",
         ),
     )
 ]
