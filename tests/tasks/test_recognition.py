@@ -1,5 +1,8 @@
+import zipfile
+
 import pytest
 
+import vsmeval
 from vsmeval.files import Source
 
 
@@ -28,3 +31,24 @@ def test_at_most_one_task_claims_a_file(tasks, tmp_path, text, task):
         t.name for t in tasks.values() if t.recognises and t.recognises([Source(tmp_path / "mine.txt")])
     ]
     assert claims == ([task] if task else [])
+
+
+@pytest.mark.parametrize(
+    ("files", "total"),
+    [
+        ({"B/1/I01 [a].txt": "cat\tcats\ndog\tdogs\n", "B/2/E01 [b].txt": "cat\tdog\ncats\tdogs\n"}, 4),
+        ({"nouns.tsv": "cat\tdog\t1\ncats\tdog\t2\n", "more.tsv": "cat\tcats\t3\n"}, 3),
+    ],
+)
+def test_an_archive_is_one_dataset(tmp_path, files, total):
+    with zipfile.ZipFile(tmp_path / "mine.zip", "w") as archive:
+        for name, text in {"README.md": "Read me, please", "B/metadata.json": "{}", **files}.items():
+            archive.writestr(name, text)
+    vectors = {"cat": [1, 0], "cats": [1, 1], "dog": [3, 1], "dogs": [1, 5]}
+    assert vsmeval.run(vectors=vectors, dataset=tmp_path / "mine.zip")[0].covered == total
+
+
+def test_an_empty_archive_is_refused(tmp_path):
+    zipfile.ZipFile(tmp_path / "mine.zip", "w").close()
+    with pytest.raises(vsmeval.InputError, match="holds nothing"):
+        vsmeval.run(vectors={"cat": [1]}, dataset=tmp_path / "mine.zip")

@@ -23,6 +23,7 @@ _NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 _COMMENT = re.compile(r"(?m)^#(?![,;|]|\t.*\t).*")
 """A `#` that is a cell of its own heads a column of row numbers."""
 _HASHTAG = re.compile(r"(?m)^#\w.*")
+_NOTES = re.compile(r"metadata\.json|(readme|licen[sc]e)(\.md|\.txt)?", re.IGNORECASE)
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 
 
@@ -64,12 +65,18 @@ def width(row: Row) -> int:
 
 def aligned(header: Row, rows: Sequence[Row]) -> Row:
     """The names over their columns. R gives row numbers no name, and a `#` may name no column."""
-    surplus = statistics.mode([width(row) - width(header) for row in rows] or [0])
+    surplus = statistics.mode([width(row) - width(header) for row in rows[:20]] or [0])
     if header[0] == "#":
         return header[1:] if surplus == -1 else header
     names_numbers = re.fullmatch(r"|id|no|nr|number|index", label(header[0]))
     is_short = surplus == 1 and not names_numbers and are_row_numbers([row[0] for row in rows])
     return ["", *header] if is_short else header
+
+
+def unpacked(sources: Sequence[Source]) -> list[Source]:
+    """The files of a benchmark, with each archive's members in its place, less notes about them."""
+    files = [member for source in sources for member in source.members() or [source]]
+    return [file for file in files if not _NOTES.fullmatch(file.name)] or files
 
 
 def uncommented(text: str) -> str:

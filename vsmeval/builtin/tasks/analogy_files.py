@@ -11,7 +11,7 @@ import numpy as np
 from vsmeval.builtin.tasks import composition_files, lookup
 from vsmeval.builtin.tasks.lookup import Ids
 from vsmeval.builtin.tasks.worded import Worded, is_section
-from vsmeval.data.table import Row, filled, is_number, is_word
+from vsmeval.data.table import Row, filled, is_number, is_word, unpacked
 from vsmeval.errors import InputError
 from vsmeval.files import Source
 
@@ -49,7 +49,7 @@ class Analogies:
 
 
 def read(sources: list[Source]) -> Analogies:
-    questions = [q for source in sources for member in source.members() for q in _questions(member)]
+    questions = [question for source in unpacked(sources) for question in _questions(source)]
     if not questions:
         raise InputError(str(sources[0]), "the file holds no questions.")
     a, b, c, right, section = zip(*questions, strict=True)
@@ -63,7 +63,7 @@ def read(sources: list[Source]) -> Analogies:
 
 def recognises(sources: list[Source]) -> bool:
     """Sections, rows of four words, or BATS's file names."""
-    source = sources[0].members()[0]
+    source = unpacked(sources)[0]
     file = _open(source)
     named = _named(file)
     if len(named) == 4:

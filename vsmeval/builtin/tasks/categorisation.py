@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from vsmeval.builtin.tasks import lookup
 from vsmeval.builtin.tasks.lookup import Found, Ids, Multiword
 from vsmeval.builtin.tasks.worded import Worded
-from vsmeval.data.table import Row, filled, is_word
+from vsmeval.data.table import Row, filled, is_word, unpacked
 from vsmeval.errors import InputError, UndefinedError
 from vsmeval.files import Source
 from vsmeval.plugin.contracts import Task
@@ -43,7 +43,7 @@ class Members:
 
 def read(sources: list[Source], skip_wordless: bool = False) -> Members:
     """`skip_wordless` is for files in which a row may hold only a category."""
-    rows = [row for source in sources for row in _rows(source, skip_wordless)]
+    rows = [row for source in unpacked(sources) for row in _rows(source, skip_wordless)]
     if not rows:
         raise InputError(str(sources[0]), "the file holds no words.")
     words, categories = zip(*rows, strict=True)
@@ -54,7 +54,7 @@ def read(sources: list[Source], skip_wordless: bool = False) -> Members:
 
 def _recognises(sources: list[Source]) -> bool:
     """A header that names words and categories, above rows that are not rated pairs."""
-    file = _open(sources[0])
+    file = _open(unpacked(sources)[0])
     return bool(file.columns) and not (
         file.is_rated() and file.mostly(lambda row: sum(map(is_word, row)) > 2)
     )

@@ -11,7 +11,7 @@ import numpy as np
 from vsmeval.builtin.tasks import analogy_files, lookup
 from vsmeval.builtin.tasks.lookup import Ids
 from vsmeval.builtin.tasks.worded import Worded
-from vsmeval.data.table import Row, filled, is_word, read_text, uncommented
+from vsmeval.data.table import Row, filled, is_word, read_text, uncommented, unpacked
 from vsmeval.errors import InputError
 from vsmeval.files import Source
 
@@ -36,7 +36,7 @@ class Questions:
 
 
 def read(sources: list[Source]) -> Questions:
-    files = [member for source in sources for member in source.members()]
+    files = unpacked(sources)
     if any(map(_is_split, files)):
         questions = list(_from_two_files(*(_with_suffix(files, suffix) for suffix in (".qst", ".ans"))))
     else:
@@ -50,7 +50,7 @@ def read(sources: list[Source]) -> Questions:
 
 def recognises(sources: list[Source]) -> bool:
     """TOEFL's two files, a header that names a prompt, or rows of five words or more."""
-    files = [member for source in sources for member in source.members()]
+    files = unpacked(sources)
     if any(map(_is_split, files)):
         return True
     file = _open(files[0])

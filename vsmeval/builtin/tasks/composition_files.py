@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from vsmeval.builtin.tasks import lookup
 from vsmeval.builtin.tasks.lookup import Ids
 from vsmeval.builtin.tasks.rated import Rated
-from vsmeval.data.table import is_word
+from vsmeval.data.table import is_word, unpacked
 from vsmeval.errors import InputError
 from vsmeval.files import Source
 
@@ -41,7 +41,7 @@ class PhrasePairs:
 
 
 def read(sources: list[Source]) -> PhrasePairs:
-    files = [_rows(source) for source in sources]
+    files = [_rows(source) for source in unpacked(sources)]
     columns = zip(*(row for rows, _ in files for row in rows), strict=True)
     items, rated = lookup.numbered(list(zip(*map(lookup.respelt, columns), strict=True)))
     types, type_ = lookup.numbered([item[0] for item in items])
@@ -54,7 +54,7 @@ def read(sources: list[Source]) -> PhrasePairs:
 def recognises(sources: list[Source]) -> bool:
     """A header that names two phrases or four words."""
     try:
-        file = Rated.read(sources[0])
+        file = Rated.read(unpacked(sources)[0])
     except InputError:
         return False
     return len(file.named(_PHRASE)) == 2 or len(file.named(_LEMMA) or file.named(_WORD)) == 4

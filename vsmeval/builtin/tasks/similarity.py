@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from vsmeval.builtin.tasks import lookup
 from vsmeval.builtin.tasks.lookup import Found, Ids, Multiword
 from vsmeval.builtin.tasks.rated import Rated
+from vsmeval.data.table import unpacked
 from vsmeval.files import Source
 from vsmeval.plugin.contracts import Task
 from vsmeval.plugin.explanation import Explanation
@@ -37,7 +38,7 @@ def read(
 ) -> RatedPairs:
     """`columns` are those of the two words and the score, from 1."""
     cells, ratings = [], []
-    for source in sources:
+    for source in unpacked(sources):
         file = Rated.read(source, separator)
         score = columns[2] - 1 if columns else file.score_column()
         words, values, _ = file.take(
