@@ -113,6 +113,13 @@ def test_wrong_exports(tmp_path, options, message):
     assert not list(tmp_path.glob("v.*"))
 
 
+@pytest.mark.parametrize(("option", "name"), [("--vectors", "good.txt"), ("--corpus", "tiny.txt")])
+def test_export_never_replaces_its_input(tmp_path, option, name):
+    before = (tmp_path / name).read_bytes()
+    assert "not replaced" in command(f"export {option} {name} --out {name}", status=2).stderr
+    assert (tmp_path / name).read_bytes() == before
+
+
 def test_neighbours():
     rows = json.loads(command("neighbours Cat --vectors good.txt -n 2 --format json").stdout)["rows"]
     assert [(row["word"], row["similarity"]) for row in rows] == [("dog", 0.8), ("car", 0.6)]

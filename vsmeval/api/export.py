@@ -37,6 +37,9 @@ def export(
         raise UsageError(f"The {part} are written as a sparse matrix, so --out must end in .npz.")
     with open_model(folder, selector, **options) as opened:
         runtime = opened.runtime
+        inputs = (file for found in opened.recipe.inputs.values() for file in found.files)
+        if path.exists() and any(map(path.samefile, inputs)):
+            raise UsageError(f"This model is made from {path}, so it is not replaced. Choose another --out.")
         if part == "counts":
             counts = opened.counts()
             return write_sparse(counts.blocks(), counts.words, counts.contexts, path, runtime)
