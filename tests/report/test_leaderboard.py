@@ -7,7 +7,7 @@ import shlex
 import attrs
 import pytest
 from click.testing import CliRunner
-from report.made_up import BASE, CORE, matrix, result
+from report.grids import BASE, CORE, matrix, result
 
 from vsmeval.api.leaderboard import leaderboard
 from vsmeval.cli import cli

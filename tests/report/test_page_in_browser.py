@@ -3,7 +3,7 @@ import shutil
 from contextlib import contextmanager
 
 import pytest
-from report.made_up import CORE, matrix, result
+from report.grids import CORE, matrix, result
 
 from vsmeval.api.leaderboard import leaderboard
 from vsmeval.report.results import Results

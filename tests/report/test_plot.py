@@ -1,7 +1,7 @@
 import matplotlib
 import pytest
 from click.testing import CliRunner
-from report.made_up import matrix
+from report.grids import matrix
 
 from vsmeval.api.leaderboard import plot
 from vsmeval.cli import cli

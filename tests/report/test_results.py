@@ -6,7 +6,7 @@ import sys
 
 import attrs
 import pytest
-from report.made_up import BASE, CORE, METRICS, WEIGHTS, matrix, result, without_score
+from report.grids import BASE, CORE, METRICS, WEIGHTS, matrix, result, without_score
 from rich.console import Console
 
 from vsmeval.report.results import Results

@@ -1,21 +1,15 @@
-"""Results of imaginary models, for the tests of reports."""
+"""Whole studies of imaginary models, on datasets named like the real ones."""
 
 import itertools
 import zlib
 
+import made_up
 import numpy as np
+from plainly import METRICS
+from plainly import WEIGHTERS as WEIGHTS
 
-from vsmeval.results.measures import scored
-from vsmeval.results.records import DatasetInfo, Outcome, Provenance, Result
+from vsmeval.results.records import DatasetInfo, Result
 
-WEIGHTS = [
-    "none", "tfidf", "tficf", "okapi", "atc", "ltu", "mi", "posmi", "ttest", "chisquared", "lin98a", "lin98b",
-    "gref94",
-]  # fmt: skip
-METRICS = [
-    "cosine", "correlation", "dice", "jaccard", "jaccard2", "lin", "tanimoto", "euclidean", "cityblock",
-    "chebyshev", "jsd", "skew",
-]  # fmt: skip
 CORE = {"rg65": 65, "mc30": 30, "ws353": 353, "men": 300, "simlex999": 199}
 BASE = {"corpus": "wiki", "embedder": "explicit", "context": "window", "window": 2, "keep_case": False}
 
@@ -40,9 +34,7 @@ def result(model, dataset, skill=1.0, covered=1.0, **provenance):
     else:
         details = {"zero_vectors": 0}
     values[int(covered * size) :] = np.nan
-    return scored(
-        model, dataset, info(dataset), Outcome(values, gold, details=details), Provenance(**provenance)
-    )
+    return made_up.result(model, dataset, values, gold, info=info(dataset), details=details, **provenance)
 
 
 def without_score(model, dataset, status, reason):
