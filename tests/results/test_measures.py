@@ -85,3 +85,12 @@ def test_repeating_items_within_a_unit_does_not_narrow_the_interval():
     credit = (values > 0).astype(float)
     repeated = result({}, "d", credit[units], units=units)
     assert repeated.interval == pytest.approx(result({}, "d", credit).interval)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_perfect_order_of_a_few_pairs_is_not_a_certainty(sign):
+    gold = np.arange(4) * sign
+    perfect, swapped = (result({}, "d", values, gold) for values in ([0, 1, 2, 3], [1, 0, 2, 3]))
+    assert perfect.score == sign
+    assert perfect.interval[::sign] == pytest.approx((swapped.interval[::sign][0], sign))
+    assert perfect.interval[0] < 0 < perfect.interval[1]

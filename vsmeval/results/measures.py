@@ -89,11 +89,15 @@ def centred_ranks(values: Floats) -> Floats:
 
 
 def bonett_wright(rho: float, n: int) -> tuple[float, float]:
-    """tanh(artanh rho ± z sqrt((1 + rho² / 2) / (n - 3))); Bonett & Wright (2000)."""
+    """tanh(artanh rho ± z sqrt((1 + rho² / 2) / (n - 3))); Bonett & Wright (2000).
+
+    A perfect order, which is common among a few items, gets the far bound of an order with one swap.
+    """
     if n <= 3:
         return -1.0, 1.0
     if abs(rho) == 1:
-        return rho, rho
+        far = bonett_wright(min(1 - 12 / (n**3 - n), math.nextafter(1, 0)), n)[0]
+        return (far, 1.0) if rho > 0 else (-1.0, -far)
     centre, reach = math.atanh(rho), Z95 * math.sqrt((1 + rho * rho / 2) / (n - 3))
     return math.tanh(centre - reach), math.tanh(centre + reach)
 
