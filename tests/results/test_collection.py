@@ -8,6 +8,7 @@ from made_up import noisy, result, without_score
 from vsmeval.errors import UsageError
 from vsmeval.results.collection import ResultSet
 from vsmeval.results.records import DatasetInfo, Result
+from vsmeval.results.selectors import selector_for
 
 A, B = {"weight": "a"}, {"weight": "b"}
 
@@ -61,6 +62,24 @@ def test_a_dataset_that_nobody_has_is_left_out_unless_it_is_required():
     assert ResultSet(rows).aggregates[0].datasets == ("x",)
     assert ResultSet(rows, ["x", "y"]).aggregates[0].reason == "y: no luck"
     assert ResultSet(rows[1:]).aggregates[0].reason == "y: no luck"
+
+
+def test_an_entry_needs_a_result_on_every_dataset_that_was_asked_for():
+    def reason(*own):
+        rows = [given(A, "x", 0.6), given(A, "part", 0.6, variant_of="x"), given(B, "x", 0.7), *own]
+        return ResultSet(rows, ["x", "part"]).standing(selector_for(B, B)).reason
+
+    assert reason() == "it has no result for part"
+    assert reason(without_score(B, "part", "failed")) == "part: no luck"
+    assert reason(without_score(B, "part", "undefined")) is None
+
+
+def test_one_large_submission_does_not_decide_what_a_dataset_is():
+    usual = [noisy(A, "d", 1, label=label) for label in "ab"]
+    odd = [result({"m": m}, "d", [0, 1, 1], label="c") for m in range(3)]
+    results = ResultSet(usual + odd)
+    assert [standing.label for standing in results.aggregates if standing.ranked] == ["a", "b"]
+    assert results.infos["d"].measure == "spearman"
 
 
 def test_variants_and_other_tasks_are_left_out_unless_there_is_nothing_else():

@@ -145,6 +145,18 @@ def test_folders_that_disagree_are_told_apart_by_name_and_copies_count_once(tmp_
     assert [(s.label, s.ranked) for s in results.aggregates] == [("before", True), ("after", True)]
 
 
+def test_two_files_with_one_name_are_not_versions_of_each_other(tmp_path):
+    def after(place, content):
+        sources = {"corpus:wiki": (str(tmp_path / place / "wiki.txt"),)}
+        run(tmp_path, A, place + content, corpus=content, sources=sources)
+        return {row.provenance.key: row.provenance.label for row in load(tmp_path) if not row.stale}
+
+    assert after("old", "1") == {"old1": None}
+    assert after("en", "1") == {"en1": None}  # it was moved
+    assert after("de", "2") == {"en1": "en/wiki.txt", "de2": "de/wiki.txt"}
+    assert after("en", "3") == {"en3": "en/wiki.txt", "de2": "de/wiki.txt"}
+
+
 def test_a_failed_write_leaves_nothing(tmp_path, monkeypatch):
     def full(_):
         raise OSError(28, "No space left on device")

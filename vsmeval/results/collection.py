@@ -57,7 +57,7 @@ class ResultSet(Sequence[Result]):
     @functools.cached_property
     def infos(self) -> Mapping[str, DatasetInfo]:
         """What is known of each dataset that some model has a score on."""
-        found = {row.dataset: row.info for row in self._rows if row.status == "ok" and not row.stale}
+        found = {row.dataset: row.info for row in self._rows if self.comparable(row)}
         return {name: found[name] for name in self.datasets if name in found}
 
     @functools.cached_property
@@ -164,7 +164,7 @@ class ResultSet(Sequence[Result]):
 
     @functools.cached_property
     def _revisions(self) -> Mapping[str, Hashable]:
-        """For each dataset, the revision that most authors used; then most rows, then the latest."""
+        """For each dataset, the revision of most authors (or labels); then most rows, then the latest."""
         users: dict[tuple[str, Hashable], list[Result]] = {}
         for row in self._rows:
             if row.status == "ok" and not row.stale:
@@ -172,7 +172,7 @@ class ResultSet(Sequence[Result]):
 
         def support(rows: list[Result]) -> tuple[int, int, str]:
             origins = [row.provenance for row in rows]
-            return len({o.author for o in origins}), len(rows), max(o.created for o in origins)
+            return len({o.author or o.label for o in origins}), len(rows), max(o.created for o in origins)
 
         return dict(sorted(users, key=lambda key: support(users[key])))
 
@@ -194,8 +194,10 @@ class ResultSet(Sequence[Result]):
         """Why a model with these results is not ranked."""
         if not cells:
             return "its input or plugin has changed since it was scored"
-        unscored = [name for name in self.required or () if name not in self.infos]
-        required = [*self.aggregated, *unscored] or list(cells)
+        # Outside the aggregate, an undefined score is an answer, so long as some model has a real one.
+        undefined = {name for name, row in cells.items() if row.status == "undefined" and name in self.infos}
+        asked = [name for name in self.required or () if name not in undefined]
+        required = dict.fromkeys([*self.aggregated, *asked]) or cells
         faulty = [name for name in required if not self.comparable(cells.get(name))]
         if not faulty:
             return None

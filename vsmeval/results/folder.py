@@ -56,7 +56,7 @@ def load(*folders: str | os.PathLike[str]) -> list[Result]:
                     raise InputError(
                         path, f"this is not a valid results file ({error}). {_REMEDY}"
                     ) from error
-    return judged(dict(zip(_short_names(list(rows)), rows.values(), strict=True)))
+    return judged(rows)
 
 
 def _dated(result: Result, now: datetime) -> Result:
@@ -99,11 +99,3 @@ def _table(path: Path) -> Any:
         return Reader.table(file)
     except Reader.FAULTS as error:
         raise InputError(path, f"this results file is cut off or damaged. {_REMEDY}") from error
-
-
-def _short_names(folders: list[Path]) -> list[str]:
-    """As few of each path's last parts as tell them all apart."""
-    depth = 1
-    while len({folder.parts[-depth:] for folder in folders}) < len(folders):
-        depth += 1
-    return ["/".join(folder.parts[-depth:]) for folder in folders]
