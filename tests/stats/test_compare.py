@@ -112,3 +112,22 @@ def test_one_model_has_nothing_to_be_compared_with(folder):
 )
 def test_wrong_requests_get_one_clear_line(folder, words, status, message):
     assert message in compare(folder, *words, status=status).stderr
+
+
+def test_vectors_beside_count_models_fit_one_table_and_the_unranked_are_listed(tmp_path):
+    counts = {"corpus": "wikipedia", "embedder": "explicit", "metric": "correlation", "min_count": 1}
+    models = [{"vectors": "glove", "embedder": "file", "metric": "cosine"}]
+    models += [{**counts, "window": window} for window in (2, 5, "sentence")]
+    rows = [noisy(model, name, 0.3 + i, seed=i) for i, model in enumerate(models) for name in "xy"]
+    save(tmp_path, rows[:-1])
+
+    text = compare(tmp_path).stdout
+    assert [line.split("  ")[1] for line in text.splitlines()[4:7]] == [
+        "glove",
+        "explicit, window=2",
+        "explicit, window=5",
+    ]
+    for shown in (text, str(vsmeval.load(tmp_path))):
+        assert "Not ranked (explicit, window=sentence): it has no result for y." in shown
+    *_, last = csv.DictReader(compare(tmp_path, "--format", "csv").stdout.splitlines())
+    assert (last["rank"], last["window"], last["reason"]) == ("", "sentence", "it has no result for y")

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from os import PathLike
 
-from vsmeval.api.load import gathered
+from vsmeval.api.load import gathered, selected
 from vsmeval.errors import UsageError, VsmevalError
 from vsmeval.report import notes
 from vsmeval.report.comparison import Comparison
 from vsmeval.report.comparison_baseline import BaselineComparison
 from vsmeval.report.comparison_parts import Method
 from vsmeval.results.collection import ResultSet
-from vsmeval.results.selectors import asks_for_best, matching
+from vsmeval.results.selectors import asks_for_best
 from vsmeval.runtime import Display, Runtime
 from vsmeval.stats.baseline import against
 from vsmeval.stats.contenders import named, on_shared_items
@@ -47,9 +47,7 @@ def compare(
         raise UsageError(f"--top must be 0 or more, not {top}.")
     found = gathered(results, dataset)
     base = None if baseline is None else named(found, baseline)
-    if selectors := [select] if isinstance(select, str) else list(select):
-        chosen = [standing for selector in selectors for standing in matching(found.aggregates, selector)]
-        found = found.of([*chosen, *(base.runs if base else ())])
+    found = selected(found, select, base.runs if base else ())
     if shared:
         found = on_shared_items(found)
     method, runtime = Method(resamples, seed, shared), Runtime(display=display or Display())

@@ -5,11 +5,10 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from vsmeval.api.load import gathered
+from vsmeval.api.load import gathered, selected
 from vsmeval.errors import UsageError, VsmevalError, unknown_name
 from vsmeval.report.board import Leaderboard
 from vsmeval.results.collection import ResultSet
-from vsmeval.results.selectors import matching
 from vsmeval.runtime import Display, Runtime
 from vsmeval.stats.ranking import rank
 from vsmeval.stats.selection import honest_score
@@ -36,9 +35,7 @@ def leaderboard(
     `dataset` fixes the columns, by name or suite. An entry with no aggregate is listed but not ranked.
     `select` keeps the models that match any of its selectors. `out`'s suffix gives the default format.
     """
-    found, runtime = gathered(results, dataset), Runtime(display=display or Display())
-    if selectors := [select] if isinstance(select, str) else list(select):
-        found = found.of(standing for one in selectors for standing in matching(found.aggregates, one))
+    found, runtime = selected(gathered(results, dataset), select), Runtime(display=display or Display())
     with runtime.progress("Resampling"):
         places = rank(found, resamples=resamples, seed=seed, runtime=runtime)
         field = [place.contender for place in places]

@@ -7,9 +7,10 @@ from vsmeval.errors import InputError, UsageError, VsmevalError, unknown_name
 from vsmeval.plugin.registry import Registry
 from vsmeval.report.results import Results
 from vsmeval.results import folder
-from vsmeval.results.aggregate import identity
+from vsmeval.results.aggregate import Aggregate, identity
 from vsmeval.results.collection import ResultSet
 from vsmeval.results.records import Result
+from vsmeval.results.selectors import matching
 
 
 def load(*folders: str | PathLike[str]) -> Results:
@@ -42,6 +43,13 @@ def gathered(
     if not found:
         raise VsmevalError(f"There are no results{' on ' if names else ''}{', '.join(names)}.")
     return found
+
+
+def selected(results: ResultSet, select: str | Iterable[str], also: Iterable[Aggregate] = ()) -> ResultSet:
+    """The models that match any of the selectors, with those of `also`. With no selector, all."""
+    selectors = [select] if isinstance(select, str) else list(select)
+    chosen = [standing for selector in selectors for standing in matching(results.aggregates, selector)]
+    return results.of([*chosen, *also]) if selectors else results
 
 
 def _datasets(names: Iterable[str], rows: Sequence[Result]) -> Iterator[str]:

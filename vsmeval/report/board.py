@@ -9,16 +9,15 @@ import attrs
 
 from vsmeval.errors import VsmevalError
 from vsmeval.report import cells, markup, notes
+from vsmeval.report.names import short_names
 from vsmeval.report.tables import Cell, Report, Table
 from vsmeval.results import selectors
 from vsmeval.results.aggregate import Aggregate
 from vsmeval.results.collection import ResultSet
-from vsmeval.results.records import Model
 from vsmeval.stats.ranking import Place
 from vsmeval.stats.selection import Honest
 
 _WEB_LINK = re.compile(r"https?://[^\s/\\].*", re.IGNORECASE)
-_SELF_EXPLAINING = ("vectors", "corpus", "embedder", "context", "weight", "metric")
 
 
 @attrs.frozen(eq=False)
@@ -59,13 +58,11 @@ class Leaderboard(Report):
         """The ranked entries, best first, and then the others."""
         standings = self.results.aggregates
         places = {place.standing: place for place in self.places}
-        by_label: dict[str | None, list[Model]] = {}
-        for standing in standings:
-            by_label.setdefault(standing.label, []).append(standing.model)
-        keys = {label: selectors.varying_keys(models) for label, models in by_label.items()}
+        names = short_names([selectors.settings(standing) for standing in standings])
+        ranks = cells.ranks(standing.score_all for standing in standings)
         return [
-            Entry(_name(standing, keys[standing.label]), standing, rank, places.get(standing))
-            for standing, rank in zip(standings, cells.ranks(standings), strict=True)
+            Entry(name, standing, rank, places.get(standing))
+            for name, standing, rank in zip(names, standings, ranks, strict=True)
         ]
 
     @property
@@ -73,8 +70,8 @@ class Leaderboard(Report):
         """How to read the table."""
         method = (
             "Scores are score_all, which also counts the items that a model does not cover; the "
-            f"percentage is its coverage. {notes.TIES} They hold for all models at once, and come from "
-            f"{self.resamples:,} paired resamples of the items."
+            f"percentage, where some model lacks items, is its coverage. {notes.TIES} They hold for all "
+            f"models at once, and come from {self.resamples:,} paired resamples of the items."
         )
         return [method, *notes.aggregate_note(self.results), *notes.warnings(self.results)]
 
@@ -82,6 +79,7 @@ class Leaderboard(Report):
         """A row for each entry, or for the first few."""
         results, entries = self.results, self.entries[:limit]
         best, authors = cells.best_scores(results), any(entry.standing.author for entry in entries)
+        partial = {row.dataset for row in results if row.status == "ok" and row.covered < row.total}
         rows = []
         for entry in entries:
             standing, place = entry.standing, entry.place
@@ -93,16 +91,10 @@ class Leaderboard(Report):
             else:
                 row += [Cell(None, "not ranked"), ""]
             for name in results.datasets:
-                row.append(cells.score_cell(results, standing, name, best, coverage=True))
+                row.append(cells.score_cell(results, standing, name, best, coverage=name in partial))
             rows.append(row)
         columns = ["#", "model", *["author"] * authors, "aggregate", "difference", "tied", *results.datasets]
-        unranked: dict[str, list[str]] = {}
-        for entry in entries:
-            if entry.standing.reason:
-                unranked.setdefault(entry.standing.reason, []).append(entry.name)
-        causes = [
-            f"Not ranked ({notes.listed(names)}): {notes.sentence(why)}" for why, names in unranked.items()
-        ]
+        causes = notes.unranked((entry.name, entry.standing.reason) for entry in entries)
         return Table(columns, rows, self.title, list(dict.fromkeys([*self.notes, *causes])), keys=2)
 
     def tables(self) -> Sequence[Table]:
@@ -162,15 +154,3 @@ def distance(place: Place | None) -> dict[str, Any]:
     if place is None:
         return {"difference": None, "difference_interval": None, "tied": None}
     return {"difference": place.difference, "difference_interval": list(place.interval), "tied": place.tied}
-
-
-def _name(standing: Aggregate, keys: Sequence[str]) -> str:
-    """Its label, and the settings that tell it from others with that label."""
-    model = standing.model
-    if not keys and not standing.label:
-        keys = [key for key in ("vectors", "corpus", "weight", "metric") if key in model]
-    plain = [selectors.spelt(model[key]) for key in _SELF_EXPLAINING if key in keys and key in model]
-    others = [
-        f"{key}={selectors.spelt(model[key])}" for key in keys if key in model and key not in _SELF_EXPLAINING
-    ]
-    return ": ".join(filter(None, [standing.label, ", ".join(plain + others)])) or "model"

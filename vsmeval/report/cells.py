@@ -8,7 +8,7 @@ from vsmeval.report.tables import Cell
 from vsmeval.results import selectors
 from vsmeval.results.aggregate import Aggregate
 from vsmeval.results.collection import ResultSet
-from vsmeval.results.records import Result
+from vsmeval.results.records import Model, Result
 
 
 def varying(standings: Sequence[Aggregate]) -> list[str]:
@@ -16,9 +16,8 @@ def varying(standings: Sequence[Aggregate]) -> list[str]:
     return selectors.varying_keys([selectors.settings(standing) for standing in standings])
 
 
-def setting_cells(standing: Aggregate, keys: Iterable[str]) -> list[Cell]:
-    found = selectors.settings(standing)
-    return [Cell(found[key], selectors.spelt(found[key])) if key in found else Cell(None, "") for key in keys]
+def setting_cells(settings: Model, keys: Iterable[str]) -> list[Cell]:
+    return [Cell(settings.get(key), selectors.spelt(settings.get(key, ""))) for key in keys]
 
 
 def interval_cell(interval: tuple[float, float] | None) -> Cell:
@@ -40,10 +39,10 @@ def best_scores(results: ResultSet) -> dict[str, float]:
     return {row.dataset: row.score_all or 0.0 for row in sorted(rows, key=lambda row: row.score_all or 0.0)}
 
 
-def ranks(standings: Sequence[Aggregate]) -> list[int | None]:
-    """Places from 1. Equal scores share one."""
-    first: dict[float | None, int] = {}
-    return [first.setdefault(s.score_all, i) if s.ranked else None for i, s in enumerate(standings, 1)]
+def ranks(scores: Iterable[float | None]) -> list[int | None]:
+    """Places from 1, for scores in order. Equal scores share one."""
+    first: dict[float, int] = {}
+    return [None if score is None else first.setdefault(score, i) for i, score in enumerate(scores, 1)]
 
 
 def ranked_on(results: ResultSet) -> str:

@@ -6,11 +6,12 @@ from typing import Any
 import attrs
 
 from vsmeval.report import notes
-from vsmeval.report.cells import interval_cell, ranked_on
-from vsmeval.report.comparison_parts import Method, described, name_cells, naming_keys, spread_cells
+from vsmeval.report.cells import interval_cell, ranked_on, ranks, setting_cells
+from vsmeval.report.comparison_parts import Method, described, name_columns, naming_keys, spread_cells
 from vsmeval.report.tables import Cell, Report, Table
 from vsmeval.results.collection import ResultSet
 from vsmeval.results.selectors import spelt
+from vsmeval.stats.contenders import contenders
 from vsmeval.stats.importance import Importance
 from vsmeval.stats.ranking import Place
 from vsmeval.stats.selection import FOLDS, Honest
@@ -46,16 +47,22 @@ class Comparison(Report):
         return [self._ranking(), *([_importance_table(self.importance)] if self.importance else [])]
 
     def data_table(self) -> Table:
-        keys = naming_keys([place.contender for place in self.places])
+        out = contenders((s for s in self.results.aggregates if not s.ranked), pool_seeds=False)
+        keys = naming_keys([*(place.contender for place in self.places), *out])
         fields = ["score_all", "difference", "low", "high", "p", "tied", "seeds", "spread"]
         rows = [
             [
-                *(rank, *name_cells(place.contender, keys), place.score, place.difference, *place.interval),
-                *(place.p, place.tied, len(place.contender.runs), place.contender.spread()),
+                *(rank, *setting_cells(place.contender.settings, keys), place.score, place.difference),
+                *(*place.interval, place.p, place.tied, len(place.contender.runs), place.contender.spread()),
+                None,
             ]
             for rank, place in zip(self._ranks(), self.places, strict=True)
         ]
-        return Table(["rank", *keys, *fields], rows)
+        rows += [
+            [None, *setting_cells(one.settings, keys), *[None] * len(fields), one.runs[0].reason]
+            for one in out
+        ]
+        return Table(["rank", *keys, *fields, "reason"], rows)
 
     def to_json(self) -> dict[str, Any]:
         ranking = [
@@ -79,24 +86,25 @@ class Comparison(Report):
             "importance": self.importance and attrs.asdict(self.importance),
         }
 
-    def _ranks(self) -> list[int]:
-        first: dict[float, int] = {}
-        return [first.setdefault(place.score, number) for number, place in enumerate(self.places, 1)]
+    def _ranks(self) -> list[int | None]:
+        return ranks(place.score for place in self.places)
 
     def _ranking(self) -> Table:
         shown = self.places[: TOP if self.top is None else self.top or None]
         field = [place.contender for place in self.places]
-        keys, spreads = naming_keys(field), spread_cells(field[: len(shown)])
+        (keys, names), spreads = name_columns(field), spread_cells(field[: len(shown)])
         coverage = [self._coverage(place) for place in shown]
         uneven = len(set(coverage)) > 1
         rows = [
             [
-                *(rank, *name_cells(place.contender, keys), Cell(place.score, bold=rank == 1), *spread),
+                *(rank, *name, Cell(place.score, bold=rank == 1), *spread),
                 *(("", "") if place is shown[0] else (place.difference, interval_cell(place.interval))),
                 *([covered] if uneven else []),
                 "best" if place is shown[0] else "tied" if place.tied else "worse",
             ]
-            for rank, place, spread, covered in zip(self._ranks(), shown, spreads, coverage, strict=False)
+            for rank, place, name, spread, covered in zip(
+                self._ranks(), shown, names, spreads, coverage, strict=False
+            )
         ]
         columns = ["#", *keys, "score_all", *["sd", "seeds"] * bool(spreads[0]), "diff", "95% interval"]
         columns += [*["covered"] * uneven, "verdict"]
@@ -137,15 +145,11 @@ class Comparison(Report):
         return findings
 
     def _unranked(self) -> list[str]:
-        """Cells without a score have their own notes. This names models that were not run on a dataset."""
-        out = [standing for standing in self.results.aggregates if not standing.ranked]
-        partial = [s for s in out if s.results and set(self.results.aggregated) - set(s.results)]
-        names = notes.listed((f"{self.results.name(s)} ({s.reason})" for s in partial), 3)
-        return (
-            [f"Not ranked: {notes.counted(len(out), 'model')}{names and ', among them ' + names}."]
-            if out
-            else []
-        )
+        """Cells without a score have their own notes."""
+        out = sum(not standing.ranked for standing in self.results.aggregates)
+        incomplete = notes.incomplete(self.results)
+        hint = " --dataset can keep to the datasets that all the models have." * bool(incomplete)
+        return [f"Not ranked: {notes.counted(out, 'model')}.{hint}", *incomplete] if out else []
 
 
 def _importance_table(found: Importance) -> Table:

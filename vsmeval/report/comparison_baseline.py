@@ -6,7 +6,8 @@ from typing import Any
 import attrs
 
 from vsmeval.report import notes
-from vsmeval.report.comparison_parts import Method, described, name_cells, naming_keys
+from vsmeval.report.cells import setting_cells
+from vsmeval.report.comparison_parts import Method, described, name_columns, naming_keys
 from vsmeval.report.tables import Cell, Report, Table
 from vsmeval.stats.baseline import Shortfall, Versus
 from vsmeval.stats.contenders import Contender
@@ -50,8 +51,8 @@ class BaselineComparison(Report):
     def tables(self) -> Sequence[Table]:
         versus, results = self.versus, self.versus.results
         field = [versus.baseline, *versus.others[: self.top or None]]
-        keys = naming_keys(self._field)
-        rows: list[list[Any]] = [name_cells(contender, keys) for contender in field]
+        keys, rows = name_columns(self._field)
+        del rows[len(field) :]
         sizes = []
         for column in versus.columns:
             cells = [self._cell(contender, column) for contender in field]
@@ -78,7 +79,11 @@ class BaselineComparison(Report):
     def data_table(self) -> Table:
         keys = naming_keys(self._field)
         rows = [
-            [*name_cells(one, keys), one is self.versus.baseline, *self._cell(one, column).values()]
+            [
+                *setting_cells(one.settings, keys),
+                one is self.versus.baseline,
+                *self._cell(one, column).values(),
+            ]
             for one in self._field
             for column in self.versus.columns
         ]

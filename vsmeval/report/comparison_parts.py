@@ -5,11 +5,15 @@ from typing import Any
 
 import attrs
 
+from vsmeval.report.cells import setting_cells
+from vsmeval.report.names import short_names
 from vsmeval.report.tables import Cell
 from vsmeval.results.aggregate import credits
 from vsmeval.results.collection import ResultSet
-from vsmeval.results.selectors import headline_keys, spelt, varying_keys
+from vsmeval.results.selectors import headline_keys, varying_keys
 from vsmeval.stats.contenders import Contender
+
+_NAME_WIDTH = 32
 
 
 @attrs.frozen
@@ -32,9 +36,16 @@ def naming_keys(field: Sequence[Contender]) -> list[str]:
     return varying_keys(settings) or headline_keys(settings[0])
 
 
-def name_cells(contender: Contender, keys: Sequence[str]) -> list[Cell]:
-    settings = contender.settings
-    return [Cell(settings[key], spelt(settings[key])) if key in settings else Cell(None, "") for key in keys]
+def name_columns(field: Sequence[Contender]) -> tuple[list[str], list[list[Cell]]]:
+    """Headings, and each model's cells: one for each setting, or one name if those are many or ragged."""
+    keys, settings = naming_keys(field), [contender.settings for contender in field]
+    rows = [setting_cells(own, keys) for own in settings]
+    width = sum(1 + max(len(key), *(len(str(row[j])) for row in rows)) for j, key in enumerate(keys))
+    if width <= _NAME_WIDTH and all(key in own for own in settings for key in keys):
+        return keys, rows
+    authors = ["author"] * ("author" in keys)
+    named = zip(short_names(settings), settings, strict=True)
+    return ["model", *authors], [[Cell(name), *setting_cells(own, authors)] for name, own in named]
 
 
 def spread_cells(field: Sequence[Contender]) -> list[list[Any]]:

@@ -1,9 +1,11 @@
 """The sentences around a table of results. Each cause is given once, however many cells share it."""
 
+import itertools
 import math
 import re
 from collections.abc import Collection, Iterable, Sequence
 
+from vsmeval.report.names import short_names
 from vsmeval.results import selectors
 from vsmeval.results.collection import ResultSet
 from vsmeval.results.records import Model, Result
@@ -24,9 +26,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def listed(names: Iterable[str], limit: int = 8) -> str:
+def listed(names: Iterable[str], limit: int = 8, separator: str = ", ") -> str:
     unique = list(dict.fromkeys(names))
-    return ", ".join(unique[:limit]) + (f" and {len(unique) - limit:,} more" if len(unique) > limit else "")
+    rest = f" and {len(unique) - limit:,} more" if len(unique) > limit else ""
+    return separator.join(unique[:limit]) + rest
 
 
 def sentence(text: str) -> str:
@@ -56,6 +59,25 @@ def aggregate_note(results: ResultSet) -> list[str]:
     if repeats:
         note += f" Left out as variants: {', '.join(repeats)}."
     return [note]
+
+
+def unranked(reasons: Iterable[tuple[str, str | None]]) -> list[str]:
+    """Who is not ranked and why, from each model's name and its reason, if it has one."""
+    groups: dict[str, list[str]] = {}
+    for name, reason in reasons:
+        if reason:
+            groups.setdefault(reason, []).append(name)
+    return [f"Not ranked ({listed(names, 8, '; ')}): {sentence(why)}" for why, names in groups.items()]
+
+
+def incomplete(results: ResultSet) -> list[str]:
+    """The models that are not ranked because they were not run on a dataset."""
+    wanted, standings = set(results.required or results.aggregated), results.aggregates
+    lacking = [bool(s.results and wanted - set(s.results)) for s in standings]
+    if not any(lacking):
+        return []
+    named = zip(short_names([selectors.settings(s) for s in standings]), standings, strict=True)
+    return unranked((name, s.reason) for name, s in itertools.compress(named, lacking))
 
 
 def warnings(results: ResultSet) -> list[str]:
@@ -123,8 +145,16 @@ def _which(results: ResultSet, models: Collection[Model]) -> str:
     """The settings that pick out exactly these models, or else their number."""
     held = {key: dict.fromkeys(model.get(key) for model in models) for key in results.varying}
     narrow = {k: v for k, v in held.items() if any(model.get(k) not in v for model in results.models)}
-    picked = sum(all(model.get(k) in v for k, v in narrow.items()) for model in results.models)
     named = {key: values for key, values in narrow.items() if None not in values}
-    if picked > len(models) or not named or math.prod(map(len, named.values())) > 50:
+
+    def exact(keys: Collection[str]) -> bool:
+        return sum(all(model.get(k) in named[k] for k in keys) for model in results.models) == len(models)
+
+    if not exact(named):
+        return counted(len(models), "model")
+    for key in reversed(list(named)):
+        if exact(named.keys() - {key}):
+            del named[key]
+    if math.prod(map(len, named.values())) > 50:
         return counted(len(models), "model")
     return " with ".join(f"{key}={'/'.join(map(selectors.spelt, values))}" for key, values in named.items())

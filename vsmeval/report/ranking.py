@@ -14,6 +14,7 @@ from vsmeval.report.cells import (
     setting_cells,
     varying,
 )
+from vsmeval.report.names import short_names
 from vsmeval.report.tables import Cell, Table
 from vsmeval.results import selectors
 from vsmeval.results.aggregate import Aggregate
@@ -30,7 +31,8 @@ def ranking(results: ResultSet, standings: Sequence[Aggregate], title: str) -> l
     keys, datasets = varying(results.aggregates), list(results.infos)
     columns = ["#", *keys]
     rows: list[list[Any]] = [
-        [rank, *setting_cells(s, keys)] for rank, s in zip(ranks(standings), standings, strict=True)
+        [rank, *setting_cells(selectors.settings(s), keys)]
+        for rank, s in zip(ranks(s.score_all for s in standings), standings, strict=True)
     ]
     uneven = {name for name in datasets if len(_coverages(standings, name)) > 1}
     names = sum(1 + max(len(key), *(len(str(row[j])) for row in rows)) for j, key in enumerate(keys, 1))
@@ -43,7 +45,7 @@ def ranking(results: ResultSet, standings: Sequence[Aggregate], title: str) -> l
             row.append(covered_cell(s.results.get(results.aggregated[0])))
     columns += ["covered"] * (len(results.aggregated) == 1)
     table = Table(columns, rows, f"{title}: {ranked_on(results)}", keys=1 + len(keys))
-    return [table, _by_dataset(results, standings, keys)] if len(datasets) > 1 else [table]
+    return [table, _by_dataset(results, standings)] if len(datasets) > 1 else [table]
 
 
 def _coverages(standings: Iterable[Aggregate], dataset: str) -> set[str]:
@@ -68,20 +70,15 @@ def _with_datasets(
     return Table(columns, rows, names.caption, key, keys=len(names.columns), abbreviate=True)
 
 
-def _headings(standings: Sequence[Aggregate], keys: Sequence[str]) -> list[str]:
+def _headings(standings: Sequence[Aggregate]) -> list[str]:
     """A name for each model, or if those would be too long, its row in the table above."""
-
-    def name(standing: Aggregate) -> str:
-        own = [(key, standing.model[key]) for key in keys if key in standing.model]
-        return " ".join(v if isinstance(v, str) else f"{k}={selectors.spelt(v)}" for k, v in own)
-
-    names = [standing.label or name(standing) for standing in standings]
+    names = short_names([selectors.settings(standing) for standing in standings])
     if all(0 < len(name) <= 66 // len(names) for name in names) and len(set(names)) == len(names):
         return names
     return [f"row {number}" for number in range(1, len(names) + 1)]
 
 
-def _by_dataset(results: ResultSet, standings: Sequence[Aggregate], keys: Sequence[str]) -> Table:
+def _by_dataset(results: ResultSet, standings: Sequence[Aggregate]) -> Table:
     shown, best = standings[:TOP], best_scores(results)
     coverages = {name: _coverages(shown, name) for name in results.infos}
     both = len(shown) <= _FEW and any(found - {"100%"} for found in coverages.values())
@@ -106,4 +103,4 @@ def _by_dataset(results: ResultSet, standings: Sequence[Aggregate], keys: Sequen
             "the score on the items covered, and their share." if both else "coverage."
         )
     caption = "By dataset: score_all" + (f" of the first {TOP}" if len(standings) > TOP else "")
-    return Table(["dataset", *_headings(shown, keys), *["covered"] * even], rows, caption, [key])
+    return Table(["dataset", *_headings(shown), *["covered"] * even], rows, caption, [key])
