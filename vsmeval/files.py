@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from lzma import LZMAError
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO, cast
 
 import attrs
 import xxhash
@@ -19,6 +19,9 @@ import xxhash
 from vsmeval.errors import InputError, UsageError, VsmevalError
 
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zip")
+MAX_EXPANSION = 200
+FREE_EXPANSION = 200_000_000
+"""A compressed file may expand to this many bytes, whatever its own size."""
 
 
 @attrs.frozen
@@ -79,7 +82,13 @@ class Source:
                     raise InputError(str(self), f"cannot be unzipped ({error}). Unpack it first.") from error
             else:
                 stream = stack.enter_context(self.path.open("rb"))
-            yield cast(BinaryIO, stack.enter_context(xopen(cast(BinaryIO, stream), "rb", threads=0)))
+            unpacked = stack.enter_context(xopen(cast(BinaryIO, stream), "rb", threads=0))
+            if unpacked is stream:
+                yield cast(BinaryIO, stream)
+            else:
+                yield cast(
+                    BinaryIO, io.BufferedReader(_Metered(cast(BinaryIO, unpacked), self.path), 1 << 16)
+                )
 
     @contextmanager
     def text(self, newline: str | None = None) -> Iterator[io.TextIOWrapper]:
@@ -93,8 +102,8 @@ class Source:
 
     def undecodable(self, line: int | None) -> InputError:
         """The error for bytes that are not text in this encoding."""
-        cause = f"this is not {self.encoding.upper()} text. If it is text, name its encoding with --encoding."
-        return InputError(str(self), cause, line)
+        remedy = "If it is text, save it as UTF-8, or name the encoding of all your files with --encoding."
+        return InputError(str(self), f"this is not {self.encoding.upper()} text. {remedy}", line)
 
     def _first_bad_line(self) -> int | None:
         decoder = codecs.getincrementaldecoder(self.encoding)(self.errors)
@@ -127,6 +136,36 @@ class Source:
             raise InputError(self.path, f"cannot be read ({error.strerror}).") from error
 
 
+class _Metered(io.RawIOBase):
+    """A decompressed stream that stops where no real file would go on."""
+
+    def __init__(self, stream: BinaryIO, path: Path) -> None:
+        self._stream, self._path, self._packed = stream, path, path.stat().st_size
+        self._position = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return self._stream.seekable()
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        self._position = self._stream.seek(offset, whence)
+        return self._position
+
+    def readinto(self, buffer: Any) -> int:
+        size: int = cast(io.BufferedIOBase, self._stream).readinto(buffer)
+        self._position += size
+        _require_plausible(self._path, self._packed, self._position)
+        return size
+
+
+def _require_plausible(path: Path, packed: int, unpacked: int) -> None:
+    if unpacked > max(FREE_EXPANSION, MAX_EXPANSION * packed):
+        cause = f"it expands to over {MAX_EXPANSION} times its size, which no real text or vectors do."
+        raise InputError(path, f"{cause} If that is meant, unpack it first.")
+
+
 def _archive(path: Path) -> zipfile.ZipFile:
     """The last archive stays open, as reading its index again for each member would take quadratic time."""
     state = path.stat()
@@ -135,7 +174,9 @@ def _archive(path: Path) -> zipfile.ZipFile:
 
 @functools.lru_cache(maxsize=1)
 def _open_archive(path: Path, version: object) -> zipfile.ZipFile:
-    return zipfile.ZipFile(path)
+    archive = zipfile.ZipFile(path)
+    _require_plausible(path, path.stat().st_size, sum(member.file_size for member in archive.infolist()))
+    return archive
 
 
 def is_hidden(relative: Path) -> bool:

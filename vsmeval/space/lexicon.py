@@ -17,6 +17,16 @@ def fold(word: str, language: str = "en") -> str:
     return lower(word, language).replace(" ", "_")
 
 
+def fold_all(words: Sequence[str], language: str = "en") -> Sequence[str]:
+    """`fold` of each word, in one pass. It is `words` itself if that changes none."""
+    joined = "\n".join(words)
+    folded = fold(joined, language)
+    if folded == joined:
+        return words
+    spellings = folded.split("\n")  # too many if a word holds a line break
+    return spellings if len(spellings) == len(words) else [fold(word, language) for word in words]
+
+
 def _distinct(words: Iterable[str]) -> frozenset[str]:
     return frozenset(words)
 
@@ -65,11 +75,7 @@ class Lexicon:
     @functools.cached_property
     def _other_case(self) -> dict[str, int]:
         """The first row for each folded spelling, among the words that folding changes."""
-        joined = "\n".join(self.words)
-        folded = fold(joined, self.language)
-        if folded == joined:
+        spellings = fold_all(self.words, self.language)
+        if spellings is self.words:
             return {}
-        spellings = folded.split("\n")
-        if len(spellings) != len(self.words):  # a word holds a line break
-            spellings = [fold(word, self.language) for word in self.words]
         return {spellings[i]: i for i in reversed(range(len(spellings))) if spellings[i] != self.words[i]}

@@ -18,7 +18,7 @@ from vsmeval.plugin.parameters import Range
 from vsmeval.results.records import Outcome
 from vsmeval.runtime import Runtime
 from vsmeval.space.base import Space
-from vsmeval.space.lexicon import Lexicon, Needs, fold
+from vsmeval.space.lexicon import Lexicon, Needs, fold_all
 from vsmeval.space.pairs import Measurer
 
 CANDIDATES = 300_000
@@ -43,9 +43,11 @@ class _Exam:
         if len(lexicon) > candidates:
             lexicon = Lexicon(lexicon.words[:candidates], lexicon.language)
         rows = lexicon.find(items.words)
-        spellings, word_groups = lookup.numbered([fold(word, lexicon.language) for word in items.words])
+        spellings, word_groups = lookup.numbered(fold_all(items.words, lexicon.language))
         numbers = dict(zip(spellings, range(len(spellings)), strict=True))
-        groups = np.array([numbers.get(fold(word, lexicon.language), -1) for word in lexicon.words], np.intp)
+        groups = np.array(
+            [numbers.get(word, -1) for word in fold_all(lexicon.words, lexicon.language)], np.intp
+        )
         answerable = np.array([rows[answers].max() >= 0 for answers in items.answers])
         covered = (rows[items.given] >= 0).all(axis=1) & answerable[items.answer]
         return cls(items, space, rows, word_groups, groups, covered)

@@ -10,7 +10,7 @@ from vsmeval.errors import InputError
 from vsmeval.files import Source
 from vsmeval.runtime import Runtime
 from vsmeval.space.base import DenseSpace
-from vsmeval.space.lexicon import Needs, fold
+from vsmeval.space.lexicon import Needs, fold, fold_all
 
 MAX_DIM = 100_000
 MAX_WORD = 10_000
@@ -119,7 +119,4 @@ class Rows:
         return DenseSpace.of(list(self.words), np.frombuffer(self._values, np.float32).reshape(-1, self.dim))
 
     def _wanted_among(self, words: Sequence[str]) -> set[int]:
-        folded = fold("\n".join(words), self.language).split("\n")
-        if len(folded) != len(words):  # a word holds a line break
-            folded = [fold(word, self.language) for word in words]
-        return {i for i, word in enumerate(folded) if word in self._wanted}
+        return {i for i, word in enumerate(fold_all(words, self.language)) if word in self._wanted}
