@@ -129,8 +129,10 @@ def test_wrapped_lines_are_joined(source):
         (b"a\0b\0", "--encoding"),
         (b" \n\n", "There is no text"),
         (gzip.compress(MANY.encode())[:-20], "cannot be read"),
+        (b'<doc id="1" url="u">\nOtters swim.\n</doc>', "starts like markup"),
+        (b'{"text": "Otters swim."}', "starts like markup"),
     ],
-    ids=["latin-1", "binary", "empty", "cut off"],
+    ids=["latin-1", "binary", "empty", "cut off", "markup", "JSON"],
 )
 def test_bad_text_is_refused(source, tmp_path, content, cause):
     source.write_bytes(content)

@@ -1,6 +1,7 @@
 """Cut plain text into batches of paragraphs."""
 
 import io
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from lzma import LZMAError
@@ -13,6 +14,11 @@ from xopen import xopen
 BATCH = 30_000
 LONGEST_PARAGRAPH = 10_000
 """Both in characters. The parser's memory grows with a paragraph's length."""
+
+_MARKUP = re.compile(
+    r"""<\?xml|<!doctype|<(?:html|doc|text|s)>|<\w+ [\w:-]+=["']|\[? ?\{ ?"[^"]*" ?:|# (?:newdoc|\w+ = )""",
+    re.IGNORECASE,
+)
 
 
 class Paragraph(NamedTuple):
@@ -43,9 +49,14 @@ def batches(paths: Iterable[Path], encoding: str, wrapped: bool) -> Iterator[Bat
     for path in paths:
         try:
             with path.open("rb") as raw, xopen(raw, "rb", threads=0) as stream:
-                for paragraph in _paragraphs(io.TextIOWrapper(stream, encoding), wrapped):
+                for number, paragraph in enumerate(_paragraphs(io.TextIOWrapper(stream, encoding), wrapped)):
                     if "\0" in paragraph.text:
                         raise UnicodeError
+                    if number == 0 and _MARKUP.match(paragraph.text):
+                        raise ClickException(
+                            f"{path}: this starts like markup, JSON or CoNLL-U, which would be parsed as "
+                            "words. Give plain text."
+                        )
                     batch.append(paragraph)
                     size += len(paragraph.text)
                     if size >= BATCH:
