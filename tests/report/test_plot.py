@@ -32,6 +32,13 @@ def test_the_heat_map_holds_the_other_settings_at_the_best_models(results):
     assert len(axes.texts) == 4
 
 
+def test_a_small_follow_up_study_does_not_displace_the_full_heat_map():
+    full = matrix(["none", "tfidf", "okapi"], ["cosine", "dice"], ["men"])
+    follow_up = matrix(["posmi", "none"], ["correlation", "cosine"], ["men"], window=[4])
+    (axes,) = plot(Results(full + follow_up), figure="heatmap")["heatmap"].axes
+    assert len(axes.texts) == 6
+
+
 def test_a_curve_follows_the_best_model_along_one_setting(results):
     (axes,) = plot(results, figure="window")["window"].axes
     standings = [results.standing(f"weight=posmi,metric=correlation,window={w}") for w in (1, 4, "sentence")]

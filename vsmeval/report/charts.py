@@ -41,9 +41,10 @@ def charts(board: Leaderboard) -> list[Chart]:
 
 
 def _slice(board: Leaderboard, axes: Sequence[str]) -> tuple[list[Aggregate], str]:
-    """The best group of models that differ in all these settings and no others, and words for the others.
+    """The largest group of models that differ in these settings alone, and words for the others.
 
-    A plugin's own parameters (`posmi.alpha`) do not part its models from those that use another plugin.
+    Of equals, it is the one with the best model. A plugin's own parameters (`posmi.alpha`) do not part
+    its models from those that use another plugin.
     """
     groups: dict[frozenset[tuple[str, Value]], dict[tuple[object, ...], Aggregate]] = {}
     for standing in board.results.aggregates:
@@ -54,7 +55,7 @@ def _slice(board: Leaderboard, axes: Sequence[str]) -> tuple[list[Aggregate], st
                 item for item in found.items() if item[0] not in axes and not item[0].startswith(own)
             )
             groups.setdefault(held, {}).setdefault(tuple(found[axis] for axis in axes), standing)
-    for held, group in groups.items():
+    for held, group in sorted(groups.items(), key=lambda item: -len(item[1])):
         ranked = [point for point, standing in group.items() if standing.ranked]
         if ranked and all(len(set(values)) > 1 for values in zip(*ranked, strict=True)):
             best = selectors.settings(group[ranked[0]])

@@ -6,7 +6,7 @@ const PAGE = 20;
 const MOST_CHOICES = 200;
 const $ = (id) => document.getElementById(id);
 const collator = new Intl.Collator("en", { numeric: true });
-const fixed = (x, digits = 3) => (x == null ? "–" : (+x.toFixed(digits) || 0).toFixed(digits).replace("-", "−"));
+const fixed = (x, digits = 3) => (x == null ? "–" : x.toFixed(digits).replace("-", "−"));
 const span = (interval, digits) => (interval ? `[${interval.map((x) => fixed(x, digits)).join(", ")}]` : "");
 const percent = (cell) => `${Math.floor((100 * cell.covered) / cell.total)}%`;
 const count = (n) => n.toLocaleString("en");
