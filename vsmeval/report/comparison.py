@@ -50,7 +50,7 @@ class Comparison(Report):
         out = contenders((s for s in self.results.aggregates if not s.ranked), pool_seeds=False)
         keys = naming_keys([*(place.contender for place in self.places), *out])
         fields = ["score_all", "difference", "low", "high", "p", "tied", "seeds", "spread"]
-        rows = [
+        rows: list[list[Any]] = [
             [
                 *(rank, *setting_cells(place.contender.settings, keys), place.score, place.difference),
                 *(*place.interval, place.p, place.tied, len(place.contender.runs), place.contender.spread()),

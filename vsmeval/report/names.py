@@ -16,8 +16,8 @@ def short_names(entries: Sequence[Model]) -> list[str]:
     """
     by_label: dict[Hashable, dict[int, Model]] = {}
     for number, entry in enumerate(entries):
-        model = {key: value for key, value in entry.items() if key not in ("label", "author")}
-        by_label.setdefault(entry.get("label"), {})[number] = model
+        own = {key: value for key, value in entry.items() if key not in ("label", "author")}
+        by_label.setdefault(entry.get("label"), {})[number] = own
     names = {}
     for label, models in by_label.items():
         kinds: dict[Hashable, dict[int, Model]] = {}

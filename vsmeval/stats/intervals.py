@@ -61,7 +61,7 @@ def behind_the_best(scores: Floats, errors: Floats, runtime: Runtime) -> list[Di
 
     for rows in blocks:
         gaps, scales, ratios = pairs(rows, slice(rows.stop))
-        ahead = np.tri(*gaps.shape, rows.start - 1, dtype=bool)
+        ahead = np.tri(len(gaps), gaps.shape[1], rows.start - 1, dtype=bool)
         highs[rows] = (gaps + critical * scales).min(axis=1, where=ahead, initial=np.inf)
         sizes[rows] = -ratios.min(axis=1)
     for rows in blocks:
