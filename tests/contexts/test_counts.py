@@ -72,7 +72,9 @@ def real(request, shared, tmp_path_factory):
 @pytest.fixture(autouse=True)
 def several_stretches(monkeypatch):
     stretches = Corpus.stretches
-    monkeypatch.setattr(Corpus, "stretches", lambda corpus, size=0: stretches(corpus, corpus.tokens // 4 + 1))
+    monkeypatch.setattr(
+        Corpus, "stretches", lambda corpus, size=0, **how: stretches(corpus, corpus.tokens // 4 + 1, **how)
+    )
 
 
 def oracle_for(corpus, documents, **options):

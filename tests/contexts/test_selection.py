@@ -125,3 +125,8 @@ def test_contexts_that_cannot_be_had(runtime, language, options, cause):
 def test_a_count_that_no_word_reaches(runtime):
     with pytest.raises(UnavailableError, match=r"reaches count 5 \(3 tokens read\)"):
         targets(as_corpus(plain("a b c"), runtime), Selection(min_count=5), runtime)
+
+
+def test_a_stop_list_may_have_another_encoding(tmp_path):
+    (tmp_path / "stop.txt").write_text("Für über", "latin-1")
+    assert stop_list(str(tmp_path / "stop.txt"), "de", decoding=("latin-1", "strict")) == {"für", "über"}

@@ -19,7 +19,12 @@ LANGUAGES = {
 }  # fmt: skip
 
 
-def stop_list(spec: str, language: str, warn: Callable[[str], object] = warnings.warn) -> frozenset[str]:
+def stop_list(
+    spec: str,
+    language: str,
+    warn: Callable[[str], object] = warnings.warn,
+    decoding: tuple[str, str] = ("utf-8", "strict"),
+) -> frozenset[str]:
     """The lower-case stop words that `spec` names: "none", a language's code or name, or a file.
 
     If it names the corpus's own `language` and there is no list for that, no word is a stop word.
@@ -34,7 +39,7 @@ def stop_list(spec: str, language: str, warn: Callable[[str], object] = warnings
         warn(f"Language {language!r} has no stop list, so none is used. Give one with --stopwords FILE.")
         words = ()
     elif Path(spec).expanduser().exists():
-        words = _read(Source(Path(spec).expanduser()))
+        words = _read(Source(Path(spec).expanduser(), *decoding))
     else:
         raise UsageError(
             f"--stopwords {spec!r} is neither a file nor a language with a stop list. "
@@ -48,7 +53,7 @@ def _read(source: Source) -> list[str]:
     with source.text() as stream:
         text = stream.read()
     if "\0" in text:
-        raise InputError(str(source), "this is not a list of words in UTF-8 text.")
+        raise InputError(str(source), f"this is not a list of words in {source.encoding.upper()} text.")
     words = [word.strip("\"'") for word in re.split(r"[\s,;]+", re.sub(r"[#|].*", "", text))]
     if not any(words):
         raise InputError(str(source), "the stop list holds no words. For no stop list, use --stopwords none.")

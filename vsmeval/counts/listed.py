@@ -19,8 +19,6 @@ from vsmeval.runtime import Runtime
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-__all__ = ["Events", "ListedCounter", "ready_counter"]
-
 _GROUP = 5
 """How many stretches' cells are sorted together."""
 
