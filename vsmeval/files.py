@@ -118,15 +118,23 @@ class Source:
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
-        from isal.isal_zlib import error as IsalError
+        from isal import isal_zlib
 
+        damage: Any = (
+            EOFError,
+            LZMAError,
+            zlib.error,
+            isal_zlib.error,
+            zipfile.BadZipFile,
+            NotImplementedError,
+        )
         try:
             yield
         except FileNotFoundError as error:
             if error.filename != str(self.path):
                 raise
             raise InputError(self.path, "there is no such file.") from None
-        except (EOFError, LZMAError, zlib.error, IsalError, zipfile.BadZipFile, NotImplementedError) as error:
+        except damage as error:
             raise InputError(str(self), f"the compressed file is cut off or damaged ({error}).") from error
         except OSError as error:
             if error.errno is None:  # gzip and bz2 report damage so

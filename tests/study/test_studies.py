@@ -204,3 +204,26 @@ def test_a_stored_model_is_rebuilt_after_its_folder_has_moved(toy, tmp_path, mon
     toys.write_corpus(moved / "corpus.txt", seed=3)
     with pytest.raises(vsmeval.UnavailableError, match="has changed"):
         vsmeval.build(moved / "results")
+
+
+@pytest.fixture
+def namesakes(toy):
+    """Two vector files with one name, which differ in how close w0 is to w1."""
+    for folder, second in (("a", "1 0"), ("b", "0 1")):
+        Path(folder).mkdir()
+        rest = "".join(f"w{n} {n % 7} {n % 5 + 1}\n" for n in range(2, 40))
+        Path(folder, "v.txt").write_text(f"w0 1 0\nw1 {second}\n{rest}")
+
+
+def test_a_label_finds_its_own_file_among_namesakes(namesakes):
+    for label in "ab":
+        vsmeval.run(vectors=f"{label}/v.txt", dataset="pairs.tsv", label=label, out="results")
+    assert [vsmeval.build("results", label).similarity("w0", "w1") for label in "ab"] == [1, 0]
+
+
+def test_stored_and_new_rows_of_a_run_make_one_entry(namesakes):
+    for folder in "ab":
+        vsmeval.run(vectors=f"{folder}/v.txt", dataset="pairs.tsv", out="results")
+    datasets = ["pairs.tsv", toys.write_pairs("more.tsv", seed=1)]
+    (standing,) = vsmeval.run(vectors="a/v.txt", dataset=datasets, out="results").aggregates
+    assert standing.ranked and len(standing.datasets) == 2

@@ -90,9 +90,8 @@ def open_model(
     options = {key: value for key, value in options.items() if value is not None}
     provenance, sources = None, {}
     if folder is not None:
-        results = ResultSet(load(folder))
-        model = results.one(selector or "best")
-        rows = [row for row in results if row.model == model and not row.stale]
+        standing = ResultSet(load(folder)).standing(selector or "best")
+        model, rows = standing.model, standing.results.values()
         provenance = max((row.provenance for row in rows), key=lambda found: found.created)
         sources = {name: places for row in rows for name, places in row.provenance.sources.items()}
         options = _recalled(model, sources, options)
