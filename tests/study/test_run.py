@@ -211,3 +211,17 @@ def test_a_legacy_console_can_show_the_grid(toy, monkeypatch):
     ]
     done = subprocess.run([*toys.VSMEVAL, *words], capture_output=True)
     assert done.returncode == 0 and b"posmi" in done.stdout and b"\x1b" not in done.stdout
+
+
+@pytest.mark.parametrize("context", ["window", "document"])
+def test_a_dataset_without_one_known_word_is_undefined_under_every_formula(toy, context):
+    Path("corpus.txt").write_text("a b c\n\nb c d\n\nd e a\n")
+    results = vsmeval.run(**toy, context=context, weight="posmi,tfidf,atc", metric="all")
+    assert {(row.status, row.covered) for row in results} == {("undefined", 0)}
+
+
+def test_a_stop_list_is_read_in_the_named_encoding(toy):
+    Path("text.txt").write_bytes("où est le café".encode("latin-1"))
+    Path("stop.txt").write_bytes("où".encode("latin-1"))
+    space = vsmeval.build(corpus="text.txt", stopwords="stop.txt", encoding="latin-1")
+    assert list(space.contexts) == ["café", "est", "le"]

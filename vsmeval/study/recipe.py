@@ -103,9 +103,8 @@ class Recipe:
 
     @property
     def stopwords(self) -> frozenset[str]:
-        spec = self._spec("stopwords")
-        make = functools.partial(stop_list, spec, self.language, self.pantry.runtime.warn)
-        return self.pantry.once(("stopwords", spec, self.language), make)
+        given = self._spec("stopwords"), self.language, self.pantry.runtime.warn, decoding(self.model)
+        return self.pantry.once(given, lambda: stop_list(*given))
 
     @property
     def selection(self) -> Selection:
