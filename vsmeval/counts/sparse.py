@@ -56,8 +56,8 @@ class Rows:
 
     @classmethod
     def joined(cls, pieces: Sequence[Rows]) -> Rows:
-        if len(pieces) == 1:
-            return pieces[0]
+        if len(pieces) < 2:
+            return pieces[0] if pieces else cls.empty(0)
         fields = zip(*((piece.sizes, piece.columns, piece.values) for piece in pieces), strict=True)
         return cls(*map(np.concatenate, fields))
 
