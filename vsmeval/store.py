@@ -48,13 +48,17 @@ def is_volatile(key: str) -> bool:
 @functools.cache
 def code_hash(root: Path) -> str:
     """A hash of a module, or of all the files in a package, as this process first saw them."""
+    return content_hash(code_files(root))
+
+
+def code_files(root: Path) -> list[Path]:
     if root.is_file():
-        return content_hash([root])
+        return [root]
     paths = []
     for folder, folders, names in os.walk(root):
         folders[:] = sorted(name for name in folders if name != "__pycache__" and name[0] != ".")
         paths += [Path(folder, name) for name in sorted(names) if name[0] != "."]
-    return content_hash(paths)
+    return paths
 
 
 class Store:

@@ -1,4 +1,8 @@
+import hashlib
+import importlib
 import json
+import zipfile
+from pathlib import Path
 
 import pytest
 import toys
@@ -168,3 +172,30 @@ def test_a_plugin_edited_after_it_was_imported_is_not_cached(site, toy):
     vsmeval.run(**toy, metric="live")
     path.write_text(metric_source("live", "1.0 + u @ v"))
     assert vsmeval.run(**toy, metric="live")[0].provenance.key.startswith("volatile")
+
+
+def test_members_of_one_archive_do_not_share_scores(site, toy, monkeypatch):
+    with zipfile.ZipFile("all.zip", "w") as archive:
+        for seed in (1, 2):
+            archive.write(toys.write_corpus(f"c{seed}.txt", seed))
+            archive.write(toys.write_pairs(f"p{seed}.tsv", seed))
+    monkeypatch.setenv("VSMEVAL_MIRROR", ".")
+    checksum = "sha256:" + hashlib.sha256(Path("all.zip").read_bytes()).hexdigest()
+    source = f"""{HOOK}def vsmeval_datasets():
+    return [vsmeval.Dataset(name, files=[part(name + '.tsv')]) for name in ('p1', 'p2')]
+{HOOK}def vsmeval_downloads():
+    return [vsmeval.Download(name, role='corpus', file=part(name + '.txt')) for name in ('c1', 'c2')]
+def part(name):
+    return vsmeval.Resource('all.zip', {checksum!r}, member=name)
+"""
+    install(site, "vsmeval-zipped", source)
+    want = toys.scores(vsmeval.run(corpus=["c1.txt", "c2.txt"], dataset="p1.tsv,p2.tsv"))
+    assert toys.scores(vsmeval.run(corpus=["c1", "c2"], dataset="p1,p2")) == want
+    assert len(set(want.values())) == 4
+
+
+def test_a_plugin_that_the_user_imported_and_then_edited_is_not_cached(site, toy):
+    path = install(site, "vsmeval-early", metric_source("early"))
+    importlib.import_module("vsmeval_early")
+    path.write_text(metric_source("early", "-float(u @ v) - 1"))
+    assert vsmeval.run(**toy, metric="early")[0].provenance.key.startswith("volatile")

@@ -18,9 +18,11 @@ from vsmeval.errors import PluginError, UsageError, VsmevalError, unknown_name
 from vsmeval.files import content_hash
 from vsmeval.plugin import hooks
 from vsmeval.plugin.contracts import API_VERSION, KINDS, Metric, Plugin, Weighter
-from vsmeval.store import code_hash, digest, volatile_key
+from vsmeval.store import code_files, code_hash, digest, volatile_key
 
 CORE = "vsmeval"
+_LOADED: dict[Path, str | None] = {}
+"""`Origin.loaded` for each module or package that this process has imported."""
 
 
 @attrs.frozen(eq=False)
@@ -32,7 +34,7 @@ class Origin:
     root: Path | None = None
     """Its module, or its package's folder."""
     loaded: str | None = None
-    """The hash of `root` when it was loaded."""
+    """The hash of `root` when it was loaded, if that is known."""
 
     @functools.cached_property
     def code(self) -> str:
@@ -69,9 +71,12 @@ class Registry:
         ]
         for package, version, point in sorted(points, key=lambda p: (p[0] != CORE, p[0], p[2].name)):
             try:
+                imported = package != CORE and point.module in sys.modules
                 module = point.load()
                 root = _root(point.module)
-                registry._register(module, Origin(package, version, root, code_hash(root)))
+                if root not in _LOADED:
+                    _LOADED[root] = None if imported and _edited_since_start(root) else code_hash(root)
+                registry._register(module, Origin(package, version, root, _LOADED[root]))
             except (Exception, SystemExit) as error:
                 registry.failures.append(Failure(package, describe(error), error))
         for path in files:
@@ -187,6 +192,14 @@ def _distribution(point: importlib.metadata.EntryPoint) -> tuple[str, str]:
 def _name_and_version(distribution: importlib.metadata.Distribution) -> tuple[str, str]:
     metadata = distribution.metadata
     return metadata["Name"], metadata["Version"]
+
+
+def _edited_since_start(root: Path) -> bool:
+    """If so, and the user's own program imported it, the code in memory may not be that in the files."""
+    import psutil
+
+    started = psutil.Process().create_time()
+    return any(path.stat().st_mtime > started for path in code_files(root))
 
 
 def _root(module: str) -> Path:

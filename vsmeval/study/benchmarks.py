@@ -130,7 +130,7 @@ def load(choice: Choice, registry: Registry, runtime: Runtime) -> Benchmark:
         return Benchmark(choice, task, info, origin, missing=error)
     with Bound.of(registry, task).guard():
         items = task.read(sources, **dataset.options)
-    names = [source.name for source in sources] if len(sources) > 1 else []
+    names = [(source.member, source.name) for source in sources if source.member or len(sources) > 1]
     layout = (task.name, repr(sorted(dataset.options.items())), choice.decoding, names)
     content = content_hash(source.path for source in sources)
     return Benchmark(choice, task, info, origin, content, digest(content, layout), items)

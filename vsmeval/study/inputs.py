@@ -117,7 +117,8 @@ def _download(registry: Registry, role: str, name: str) -> Input:
     download = registry.get("download", name)
     if download.role != role:
         raise UsageError(f"{name} is not for --{role}. Use --{download.role} {name}.")
-    return Input(digest(download.file.checksum), download=download.file, reader=download.reader)
+    content = digest(*filter(None, (download.file.checksum, download.file.member)))
+    return Input(content, download=download.file, reader=download.reader)
 
 
 def _is_vector(value: Any) -> bool:
