@@ -1,10 +1,12 @@
 """`vsmeval run` as users type it."""
 
+import gc
 import gzip
 import json
 import shlex
 import subprocess
 import sys
+import weakref
 from pathlib import Path
 
 import pytest
@@ -225,3 +227,19 @@ def test_a_stop_list_is_read_in_the_named_encoding(toy):
     Path("stop.txt").write_bytes("où".encode("latin-1"))
     space = vsmeval.build(corpus="text.txt", stopwords="stop.txt", encoding="latin-1")
     assert list(space.contexts) == ["café", "est", "le"]
+
+
+@pytest.mark.parametrize("other", ["jsd", lambda u, v: 1 // 0])
+def test_a_cell_without_a_score_does_not_keep_its_vectors_in_memory(toy, other):
+    made, alive = [], []
+
+    def embed(weights, runtime):
+        gc.collect()
+        alive.append(sum(vectors() is not None for vectors in made))
+        vectors = weights.rows(range(len(weights))).toarray()
+        made.append(weakref.ref(vectors))
+        return vsmeval.DenseSpace.of(weights.words, vectors)
+
+    embedder = vsmeval.Embedder("dense", embed, trained=False)
+    results = vsmeval.run(**toy, embedder=embedder, window=[1, 2, 3], metric=["cosine", other])
+    assert [row.status == "ok" for row in results] == [True] * 3 + [False] * 3 and alive == [0, 0, 0]

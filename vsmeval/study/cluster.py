@@ -108,9 +108,7 @@ class ClusterWorkers:
             answer, warnings = future.result()
         except killed:
             reason = "it killed every worker that tried it. It may need more memory than they have."
-            cells = {number: unit.cells[number] for number in unit.wanted}
-            rows = {n: (c.recipe.model, c.benchmark.choice.name, c.benchmark.info) for n, c in cells.items()}
-            return Done({number: Result(*row, "failed", reason) for number, row in rows.items()})
+            return Done({n: Result(*unit.cells[n].row, "failed", reason) for n in unit.wanted})
         except VsmevalError:
             raise
         except (Exception, CancelledError) as error:

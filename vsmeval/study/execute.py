@@ -7,7 +7,7 @@ from typing import Protocol
 
 import attrs
 
-from vsmeval.errors import PluginError, UndefinedError, VsmevalError
+from vsmeval.errors import PluginError, VsmevalError
 from vsmeval.results import folder
 from vsmeval.results.records import Result
 from vsmeval.runtime import Display, Runtime
@@ -116,21 +116,18 @@ def execute(plan: Plan, pantry: Pantry, workers: Workers) -> list[Result]:
     units = [unit for unit in _units(cells, found) if unit.wanted]
     if settings.out and units:
         _require_writable(settings)
-    errors: list[Exception] = []
+    errors: dict[int, Exception] = {}
     with runtime.progress("Scoring", sum(len(unit.wanted) for unit in units)) as advance:
         for unit, done in workers.run(units, advance):
             found |= {unit.cells[number]: result for number, result in done.results.items()}
             if settings.out:
                 folder.save(settings.out, [done.results[n] for n in unit.wanted if _is_kept(done.results[n])])
-            errors += [error for error in done.errors if all(error is not known for known in errors)]
+            errors |= {id(error): error for error in done.errors}
     results = [found[cell] for cell in cells]
-    faults = [error for error in errors if not isinstance(error, UndefinedError)]
     if settings.debug:
-        for error in faults:
+        for error in errors.values():
             runtime.display.trace(error)
-    missing = {str(benchmark.missing) for benchmark in {cell.benchmark for cell in cells}}
-    refusals = [e for e in faults if isinstance(e, VsmevalError) and not isinstance(e, PluginError)]
-    refusals = [error for error in refusals if str(error) not in missing]
+    refusals = [e for e in errors.values() if isinstance(e, VsmevalError) and not isinstance(e, PluginError)]
     if refusals and not any(result.outcome for result in results):
         raise refusals[0]
     return results

@@ -6,6 +6,7 @@ import json
 import operator
 import sys
 import time
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
@@ -17,7 +18,7 @@ from vsmeval.errors import CacheError, PluginError, UnavailableError, UndefinedE
 from vsmeval.plugin.bound import Bound
 from vsmeval.plugin.registry import describe
 from vsmeval.results.measures import scored
-from vsmeval.results.records import Outcome, Provenance, Result, Status
+from vsmeval.results.records import DatasetInfo, Model, Outcome, Provenance, Result, Status
 from vsmeval.space.base import DenseSpace, Space
 from vsmeval.space.lexicon import Needs
 from vsmeval.store import digest
@@ -53,6 +54,11 @@ class Cell:
         """False if it is plain beforehand that there will be no score."""
         return not (self.benchmark.missing or self.recipe.undefined)
 
+    @property
+    def row(self) -> tuple[Model, str, DatasetInfo]:
+        """The first fields of its Result."""
+        return self.recipe.model, self.benchmark.choice.name, self.benchmark.info
+
     def row_key(self, settings: Settings) -> str:
         """Identifies the whole result, with its names."""
         names = (self.benchmark.choice.name, attrs.astuple(self.benchmark.info))
@@ -67,7 +73,7 @@ class Scorer:
     stages: Stages
     settings: Settings
     errors: list[Exception] = attrs.Factory(list)
-    """What stopped cells, each once."""
+    """What made cells fail or be unavailable, each once."""
     _made: dict[object, Any] = attrs.field(factory=dict, init=False)
 
     def results(self, wanted: Sequence[int], advance: Callable[[], object]) -> Iterator[tuple[int, Result]]:
@@ -80,15 +86,15 @@ class Scorer:
                 yield number, self._result(self.cells[number])
                 advance()
             self._made.pop(group, None)
+        self._made.clear()
+        for error in self.errors:
+            _release(error)
 
     def _result(self, cell: Cell) -> Result:
-        start, benchmark, store = time.perf_counter(), cell.benchmark, self.stages.runtime.store
-        row = cell.recipe.model, benchmark.choice.name, benchmark.info
+        start, store = time.perf_counter(), self.stages.runtime.store
         try:
-            if benchmark.missing:
-                raise benchmark.missing
-            if cell.recipe.undefined:
-                raise cell.recipe.undefined
+            if foreseen := cell.benchmark.missing or cell.recipe.undefined:
+                return self._unscored(cell, foreseen, start)
             kept = store.get("scores", cell.key)
             outcome = _unpacked(kept) if kept else self._outcome(cell)
             if not kept:
@@ -98,12 +104,16 @@ class Scorer:
         except Exception as error:
             if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG):
                 raise store.unwritable(error) from error
-            if not any(error is known for known in self.errors):
+            if not isinstance(error, UndefinedError) and not any(error is known for known in self.errors):
                 self.errors.append(error)
-            total = 0 if benchmark.missing else len(benchmark.items)
-            reason = describe(error) if isinstance(error, VsmevalError) else f"Failed with {describe(error)}"
-            return Result(*row, _status(error), reason, total=total, provenance=self._provenance(cell, start))
-        return scored(*row, outcome, self._provenance(cell, start))
+            return self._unscored(cell, error, start)
+        return scored(*cell.row, outcome, self._provenance(cell, start))
+
+    def _unscored(self, cell: Cell, error: Exception, start: float) -> Result:
+        total = 0 if cell.benchmark.missing else len(cell.benchmark.items)
+        reason = describe(error) if isinstance(error, VsmevalError) else f"Failed with {describe(error)}"
+        provenance = self._provenance(cell, start)
+        return Result(*cell.row, _status(error), reason, total=total, provenance=provenance)
 
     def _outcome(self, cell: Cell) -> Outcome:
         space: Space = self._once("space", lambda: self.stages.space(cell.recipe, self._needs()))
@@ -161,6 +171,13 @@ class Scorer:
             author=settings.author,
             link=settings.link,
         )
+
+
+def _release(error: BaseException | None) -> None:
+    """An error is kept to the end of the run. The vectors that its traceback's frames hold must not be."""
+    while error:
+        traceback.clear_frames(error.__traceback__)
+        error = error.__cause__ or error.__context__
 
 
 def _status(error: Exception) -> Status:
