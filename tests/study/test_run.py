@@ -9,6 +9,7 @@ import sys
 import weakref
 from pathlib import Path
 
+import numpy as np
 import pytest
 import toys
 from toys import command, rows, scores
@@ -243,3 +244,22 @@ def test_a_cell_without_a_score_does_not_keep_its_vectors_in_memory(toy, other):
     embedder = vsmeval.Embedder("dense", embed, trained=False)
     results = vsmeval.run(**toy, embedder=embedder, window=[1, 2, 3], metric=["cosine", other])
     assert [row.status == "ok" for row in results] == [True] * 3 + [False] * 3 and alive == [0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"corpus": ["the cat sat", "on the mat"]}, "lists of words"),
+        ({"vectors": []}, "has no value"),
+        ({"dataset": [("w1", "w2", 3.0)]}, "Write your items to a CSV file"),
+    ],
+)
+def test_a_python_argument_of_the_wrong_shape_is_explained(toy, options, cause):
+    with pytest.raises(vsmeval.UsageError, match=cause):
+        vsmeval.run(**toy | options)
+
+
+def test_python_takes_paths_ranges_arrays_and_sentences_alike(toy):
+    corpus, window = [toy["corpus"], toys.sentences()], np.array(3)
+    results = vsmeval.run(corpus=corpus, dataset=Path().glob("*.tsv"), window=window, min_count=range(1, 2))
+    assert [row.score for row in results] == [rows(*RUN, "--window", "3")[0]["score"]] * 2

@@ -55,6 +55,10 @@ def test_a_study_file_runs_its_blocks_less_its_exclusions_from_any_folder(toy, t
         ("posmi.alpha = [", "posmi.alfa = [", "line 8: Unknown parameter"),
         ('{ weight = "mi"', '{ wait = "mi"', "line 4: Unknown option 'wait'"),
         ('["pairs.tsv"]', '["simlex99"]', "line 2: Unknown dataset"),
+        ("dim = 3", "window = 20000", "line 15: For window, --window must be"),
+        ("dim = 3", 'encoding = "klingon"', "line 15: Wrong --encoding"),
+        ("dim = 3", 'stopwords = "klingon"', "line 15: --stopwords 'klingon'"),
+        ('{ weight = "mi"', '{ dataset = "men"', "line 4: An exclusion names models"),
         ("dim = 3", "jobs = 3", "line 15: jobs is for the whole study"),
         ("dim = 3", "dim = ", "line 15"),
     ],
@@ -227,3 +231,26 @@ def test_stored_and_new_rows_of_a_run_make_one_entry(namesakes):
     datasets = ["pairs.tsv", toys.write_pairs("more.tsv", seed=1)]
     (standing,) = vsmeval.run(vectors="a/v.txt", dataset=datasets, out="results").aggregates
     assert standing.ranked and len(standing.datasets) == 2
+
+
+@pytest.mark.parametrize("corpus", ["other", "other.txt", Path("./other.txt")])
+def test_an_exclusion_matches_a_value_as_it_was_typed(toy, corpus):
+    toy["corpus"] = [toy["corpus"], toys.write_corpus("other.txt", seed=1)]
+    models = vsmeval.run(**toy, share=[0.5, 1], exclude={"corpus": corpus, "share": 1}).models
+    assert [(m["corpus"], m.get("share")) for m in models] == [
+        ("corpus", 0.5),
+        ("corpus", None),
+        ("other", 0.5),
+    ]
+
+
+def test_a_corpus_that_is_edited_while_the_study_runs_is_not_kept_as_the_old_one(toy):
+    def editing(cells):
+        toys.write_corpus("other.txt", seed=2)
+        return cells.f
+
+    toy["corpus"] = [toy["corpus"], toys.write_corpus("other.txt", seed=1)]
+    first, second = vsmeval.run(**toy, weight=editing)
+    assert first.status == "ok" and "changed while the study ran" in second.reason
+    toy["corpus"] = toys.write_corpus("other.txt", seed=1)
+    assert vsmeval.run(**toy)[0].score == vsmeval.run(**toy | {"corpus": toys.sentences(1)})[0].score

@@ -16,6 +16,7 @@ from vsmeval.plugin.registry import Origin, Registry
 from vsmeval.results.records import DatasetInfo
 from vsmeval.runtime import Runtime
 from vsmeval.store import digest
+from vsmeval.study.inputs import place_of
 
 DEFAULT_TASK = "similarity"
 COUNTS_VARIANTS = "kiela-clark"
@@ -79,13 +80,14 @@ def choose(
         return
     task, colon, rest = spec.partition(":")
     named = bool(colon) and registry.has("task", task)
-    path = base / Path(rest if named else spec).expanduser()
+    spec = rest if named else spec
+    path = base / Path(spec).expanduser()
     if not os.path.lexists(path):
         if named or path.suffix or os.sep in spec:
             raise InputError(path, "there is no such file.")
         names = (name for dataset in registry.all("dataset") for name in (dataset.name, *dataset.aliases))
         raise registry.unknown("dataset", spec, [*names, *known])
-    place = Path(os.path.abspath(path))  # noqa: PTH100 - a link keeps its own name
+    place = place_of(spec, base)
     stem = place.name if place.is_dir() else Path(Source(place).name).stem
     yield Choice(stem, str(place), task if named else None, decoding)
 

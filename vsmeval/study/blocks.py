@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any
 
 import attrs
+import numpy as np
 
 from vsmeval.errors import InputError, UsageError, VsmevalError, unknown_name
 from vsmeval.plugin.contracts import KINDS, FunctionPlugin, Plugin
 from vsmeval.plugin.parameters import Parameter
 from vsmeval.plugin.registry import Registry, from_function
 from vsmeval.results.records import Value
-from vsmeval.study.inputs import Inputs
+from vsmeval.study.inputs import Inputs, decoding, place_of
 from vsmeval.study.options import BLOCK, MODEL, SHARED, flag
 
 _WITH_PARAMETERS = [name for name, kind in KINDS.items() if issubclass(kind, FunctionPlugin)]
@@ -50,6 +51,8 @@ class Block:
     datasets: list[Given]
     exclusions: Sequence[Mapping[str, list[Value]]]
     name: str = ""
+    given: Mapping[str, Given] = attrs.Factory(dict)
+    """Where each of `values` was typed."""
 
 
 def setting(plugin: Plugin, parameter: str, registry: Registry) -> str:
@@ -64,6 +67,8 @@ def listed(value: Any, commas: bool = True) -> list[Any]:
     """One value, a list of them or comma-separated text, as a flat list."""
     if isinstance(value, str):
         return [part.strip() for part in value.split(",") if part.strip()] if commas else [value]
+    if isinstance(value, np.ndarray):
+        return listed(value.tolist(), commas)
     if isinstance(value, Iterable) and not isinstance(value, Mapping):
         return [item for part in value for item in listed(part, commas)]
     return [value]
@@ -76,7 +81,7 @@ class BlockParser:
 
     def parse(self, options: Mapping[str, Given]) -> Block:
         values: dict[str, list[Value]] = {}
-        datasets, exclusions, name = [], [], ""
+        datasets, exclusions, name, places = [], [], "", {}
         for key, given in options.items():
             with given.placed():
                 if key == "name":
@@ -86,8 +91,10 @@ class BlockParser:
                 elif key == "exclude":
                     exclusions = [self._exclusion(item, given.base) for item in listed(given.value)]
                 else:
-                    values |= self._axes(key, given.value, given.base)
-        return Block(values, datasets, exclusions, name)
+                    axes = self._axes(key, given.value, given.base)
+                    values |= axes
+                    places |= dict.fromkeys(axes, given)
+        return Block(values, datasets, exclusions, name, places)
 
     def _axes(self, key: str, given: Any, base: Path) -> dict[str, list[Value]]:
         if key == "set":
@@ -109,6 +116,8 @@ class BlockParser:
             values = [self.inputs.add_file_or_name(key, str(value), base) for value in values]
         elif key == "language":
             values = [_language(str(value)) for value in values]
+        elif key in ("encoding", "encoding_errors"):
+            decoding({key: values[0]})
         return {key: list(dict.fromkeys(values))}
 
     def _values(self, key: str, parameter: Parameter, items: list[Any]) -> list[Value]:
@@ -175,7 +184,12 @@ class BlockParser:
         found: dict[str, list[Value]] = {}
         for key, given in item.items():
             if key in ("corpus", "vectors"):
-                found[key] = listed(given, commas=False)
+                specs = [str(spec) for spec in listed(given, commas=False)]
+                found[key] = [*specs, *(str(place_of(spec, base)) for spec in specs)]
+            elif key == "dataset":
+                raise UsageError(
+                    "An exclusion names models, not datasets. Give each block its own `dataset`."
+                )
             elif "." in key or (isinstance(given, Mapping) and key != "set"):
                 found |= self._axes("set", {key: given}, base)
             else:
@@ -185,7 +199,9 @@ class BlockParser:
 
 def _datasets(given: Given) -> list[Any]:
     """Commas separate datasets, except in the name of a file that exists."""
-    items = listed(given.value, commas=False)
+    items = [given.value] if hasattr(given.value, "columns") else listed(given.value, commas=False)
+    if not all(isinstance(item, str | os.PathLike | Plugin) for item in items):
+        raise UsageError("A dataset is a name, a file or a vsmeval.Dataset. Write your items to a CSV file.")
     whole = [[item] if os.path.lexists(given.base / str(item)) else listed(item) for item in items]
     if not any(whole):
         raise UsageError("--dataset has no value.")

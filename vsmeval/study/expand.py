@@ -1,12 +1,14 @@
 """From a block's lists of values to its models. An axis that does not apply to a model collapses."""
 
+import functools
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import attrs
 
+from vsmeval.corpus.stopwords import stop_list
 from vsmeval.errors import UsageError, VsmevalError
 from vsmeval.files import Source
 from vsmeval.plugin.bound import UNKEYED
@@ -52,10 +54,23 @@ class Expander:
             raise UsageError(f"That makes {size:,} models, and a study may have {MAX_MODELS:,}. Split it.")
         for axes, plugins in families:
             for values in itertools.product(*axes.values()):
-                model = self._tidied(dict(zip(axes, values, strict=True)), plugins)
-                if not any(all(model.get(k) in v for k, v in rule.items()) for rule in self.block.exclusions):
+                typed = dict(zip(axes, values, strict=True))
+                model = self._tidied(dict(typed), plugins)
+                if not any(self._matches(rule, typed | model) for rule in self.block.exclusions):
                     self._check(model, plugins)
                     yield model
+
+    def _matches(self, exclusion: Mapping[str, list[Value]], model: Model) -> bool:
+        """A corpus or a vector file is matched by its name or by its path."""
+
+        def spellings(key: str) -> list[Value]:
+            found = self.inputs.get(f"{key}:{model[key]}")
+            return [model[key], found.place] if found and found.place else [model[key]]
+
+        return all(
+            key in model and any(spelling in values for spelling in spellings(key))
+            for key, values in exclusion.items()
+        )
 
     def _families(self) -> Iterator[tuple[Axes, list[Any]]]:
         """The axes for each choice of plugins, since the plugins decide which axes there are."""
@@ -148,8 +163,18 @@ class Expander:
         return self._counted[source]
 
     def _check(self, model: Model, plugins: list[Any]) -> None:
-        """An option that several plugins share may have a value that one of them does not take."""
+        """Refuse a value that is wrong only beside the model's plugins or its language."""
         for plugin in plugins:
             for name, parameter in plugin.parameters.items():
                 if name in self.block.values and name in model:
-                    parameter.parse(model[name], f"For {plugin.name}, {flag(name)}")
+                    with self.block.given[name].placed():
+                        parameter.parse(model[name], f"For {plugin.name}, {flag(name)}")
+        spec = model.get("stopwords")
+        if spec and "stopwords" in self.block.given and f"stopwords:{spec}" not in self.inputs:
+            with self.block.given["stopwords"].placed():
+                _require_stop_list(spec, model["language"])
+
+
+@functools.cache
+def _require_stop_list(name: str, language: str) -> None:
+    stop_list(name, language, warn=lambda _: None)

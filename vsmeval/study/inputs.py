@@ -28,6 +28,19 @@ def decoding(model: Model) -> tuple[str, str]:
     return source.encoding, source.errors
 
 
+def place_of(spec: str, base: Path) -> Path:
+    """The absolute path that was typed. A link keeps its own name."""
+    return Path(os.path.abspath(base / Path(spec).expanduser()))  # noqa: PTH100
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        state = path.stat()
+    except OSError:
+        return None
+    return state.st_size, int(state.st_mtime)  # a worker's mount may not show fractions of a second
+
+
 @attrs.frozen(eq=False)
 class Input:
     """A user's files, a download, or an object in memory."""
@@ -41,6 +54,13 @@ class Input:
     value: Any = None
     fetched: Path | None = None
     """Where the download is, once that is known."""
+    stamps: Mapping[Path, object] = attrs.Factory(dict)
+    """The size and time of each file when it was hashed."""
+
+    def require_unchanged(self, source: Source) -> None:
+        """Called after reading, since a long study may come to a file hours after it hashed it."""
+        if source.path in self.stamps and self.stamps[source.path] != _stamp(source.path):
+            raise InputError(source.path, "it changed while the study ran. Run the study again.")
 
     def sources(self, name: str, decoding: tuple[str, str], runtime: Runtime) -> list[Source]:
         if self.download is None:
@@ -57,8 +77,14 @@ class Inputs(dict[str, Input]):
         """`given` is a path, a name, `LABEL=PATH` or an object; or a list or a labelled mapping of those."""
         if isinstance(given, Mapping) and given and not _is_vector(next(iter(given.values()))):
             labelled = list(given.items())
+        elif isinstance(given, list | tuple) and not given:
+            raise UsageError(f"--{role} has no value.")
         elif isinstance(given, list | tuple) and _is_several(role, given):
             labelled = [(None, item) for item in given]
+            if role == "corpus" and (prose := next((i for i in given if _is_prose(i, base)), None)):
+                raise UsageError(
+                    f"There is no file {prose[:40]!r}. In Python, give sentences as lists of words."
+                )
         else:
             labelled = [(None, given)]
         return [self._add_one(role, label, item, base, registry) for label, item in labelled]
@@ -97,8 +123,8 @@ class Inputs(dict[str, Input]):
             from vsmeval.space.formats import companions
 
             files, hashed = [path], companions(path)
-        place = Path(os.path.abspath(path))  # noqa: PTH100 - a link keeps its own name
-        found = Input(content_hash(hashed), str(place), tuple(file.absolute() for file in files))
+        place, stamps = place_of(spec, base), {file.absolute(): _stamp(file) for file in files}
+        found = Input(content_hash(hashed), str(place), tuple(stamps), stamps=stamps)
         stem = place.name if place.is_dir() else Path(Source(place).name).stem
         stem = stem if place.exists() else f"{place.parent.name}/{place.name}"
         names = [label] if label else [stem, place.name, f"{place.parent.name}/{stem}"]
@@ -130,8 +156,13 @@ def _is_vector(value: Any) -> bool:
 def _is_several(role: str, items: list | tuple) -> bool:
     """As opposed to one corpus of token lists, or one model as words and an array."""
     if role == "corpus":
-        return bool(items) and all(isinstance(item, str | os.PathLike) for item in items)
+        return isinstance(items[0], str | os.PathLike)
     return not (len(items) == 2 and isinstance(items[0], list | tuple | np.ndarray) and _is_rows(items[1]))
+
+
+def _is_prose(item: Any, base: Path) -> bool:
+    is_text = isinstance(item, str) and len(item.split()) > 2 and not {"/", "\\", "*", "="} & set(item)
+    return is_text and not os.path.lexists(base / item)
 
 
 def _is_rows(value: Any) -> bool:

@@ -69,7 +69,7 @@ def plan(
         if key not in (*BLOCK, *RUN, *KEEPING, "exclude", "debug"):
             raise unknown_name("option", key, [*BLOCK, *RUN, *KEEPING, "exclude"])
     typed = {key: Given(value) for key, value in given.items() if value is not None}
-    top, raw_blocks = read_study(Path(study)) if study else ({}, [])
+    top, raw_blocks = read_study(Path(study).expanduser()) if study else ({}, [])
     own = {key: (top | typed)[key] for key in (*RUN, *KEEPING, "debug") if key in top | typed}
     presets, settings = _presets(own.pop("preset", None)), _settings(own)
     registry, inputs = Registry.installed(settings.plugin), Inputs()
@@ -98,11 +98,17 @@ def plan(
     return Plan(entries, inputs, registry, settings)
 
 
+def plugin_files(given: Any, base: Path = Path()) -> tuple[Path, ...]:
+    """From one path or several."""
+    return tuple((base / Path(str(item)).expanduser()).absolute() for item in listed(given, commas=False))
+
+
 def _overlaid(*layers: Block) -> Block:
     values = {key: value for layer in layers for key, value in layer.values.items()}
     datasets = next((layer.datasets for layer in reversed(layers) if layer.datasets), [])
     name = next((layer.name for layer in reversed(layers) if layer.name), "")
-    return Block(values, datasets, [rule for layer in layers for rule in layer.exclusions], name)
+    given = {key: place for layer in layers for key, place in layer.given.items()}
+    return Block(values, datasets, [rule for layer in layers for rule in layer.exclusions], name, given)
 
 
 def _entries(
@@ -171,7 +177,7 @@ def _settings(options: Options) -> Settings:
     for key, given in options.items():
         label = f"{given.place}: {key}" if given.place else flag(key)
         if key == "plugin":
-            values[key] = tuple((given.base / p).expanduser().absolute() for p in listed(given.value, False))
+            values[key] = plugin_files(given.value, given.base)
         elif key == "memory":
             values[key] = parse_size(given.value, label)
             if values[key] < 10**7:

@@ -19,7 +19,7 @@ from vsmeval.space.base import DenseSpace, Request, Space
 from vsmeval.space.lexicon import Lexicon, Needs
 from vsmeval.space.weighted import WeightedSpace
 from vsmeval.store import digest
-from vsmeval.study.inputs import decoding
+from vsmeval.study.inputs import Input, decoding
 from vsmeval.study.recipe import Recipe
 
 T = TypeVar("T")
@@ -105,6 +105,8 @@ class Stages:
         elif eats != "words":
             food = self.weights(recipe, needs) if eats == "weights" else getattr(self, eats)(recipe)
         space = embedder(food, attrs.evolve(runtime, seed=int(recipe.model.get("seed") or 0)))
+        if eats == "file":
+            vectors.require_unchanged(source)
         with embedder.guard():
             _check(space, embedder.plugin.trained, recipe.signed)
         return space
@@ -143,7 +145,7 @@ class Stages:
         given, name = recipe.input("corpus"), str(recipe.model["corpus"])
         if given.value is not None:
             return corpus_from_sentences(given.value, recipe.tokenizing, self.runtime, name)
-        read = functools.partial(_read_file, {reader.plugin: reader for reader in recipe.readers})
+        read = functools.partial(_read_file, given, {reader.plugin: reader for reader in recipe.readers})
         parts = [(source, read) for source in given.sources(name, decoding(recipe.model), self.runtime)]
         return read_corpus(name, recipe.tokens_key, parts, recipe.tokenizing, self.runtime)
 
@@ -161,10 +163,11 @@ class Stages:
         return value
 
 
-def _read_file(readers: dict[Any, Bound], source: Source, out: Any) -> None:
+def _read_file(given: Input, readers: dict[Any, Bound], source: Source, out: Any) -> None:
     from vsmeval.plugin.readers import pick_reader
 
     readers[pick_reader(source, readers) if len(readers) > 1 else next(iter(readers))](source, out)
+    given.require_unchanged(source)
 
 
 def _check(space: object, trained: bool, signed: bool) -> None:
