@@ -22,6 +22,7 @@ from vsmeval.files import content_hash
 
 _VOLATILE = "volatile-"
 _SEAL = "seal"
+_MAKE_ROOM = "Free some space (`vsmeval cache --clear`)"
 
 
 def cache_folder() -> Path:
@@ -72,7 +73,7 @@ class Store:
         self.built: list[str] = []
         """The stage of each entry that this object had to build."""
         self.written = 0
-        """Their size in bytes."""
+        """The bytes of those, and of the small entries that it put."""
         self.held: set[Path] = set()
         """The folders that were handed out, whose files may yet be opened."""
         self._sound: set[Path] = set()
@@ -148,6 +149,7 @@ class Store:
         with self._writing():
             draft.write_bytes(xxhash.xxh3_128_digest(content) + content)
             draft.replace(path)
+        self.written += len(content)
 
     @contextmanager
     def workspace(self, key: str) -> Iterator[Path]:
@@ -160,9 +162,10 @@ class Store:
         shutil.rmtree(path, ignore_errors=True)
 
     def unwritable(self, error: OSError) -> CacheError:
+        cause = error.strerror or f"there is no room ({error})"  # NumPy gives no error number
+        remedy = "Change its permissions" if isinstance(error, PermissionError) else _MAKE_ROOM
         return CacheError(
-            f"Cannot write to the cache {self.root}: {error.strerror or error}. "
-            "Free some space (`vsmeval cache --clear`), or move it with VSMEVAL_CACHE."
+            f"Cannot write to the cache {self.root}: {cause}. {remedy}, or move it with VSMEVAL_CACHE."
         )
 
     def _place(self, stage: str, key: str, writing: bool = False) -> Path:

@@ -254,3 +254,11 @@ def test_a_corpus_that_is_edited_while_the_study_runs_is_not_kept_as_the_old_one
     assert first.status == "ok" and "changed while the study ran" in second.reason
     toy["corpus"] = toys.write_corpus("other.txt", seed=1)
     assert vsmeval.run(**toy)[0].score == vsmeval.run(**toy | {"corpus": toys.sentences(1)})[0].score
+
+
+def test_scores_alone_count_towards_the_cap(toy, monkeypatch):
+    vsmeval.run(**toy)
+    cap = sum(entry.size for entry in entries(Store()))
+    monkeypatch.setenv("VSMEVAL_CACHE_SIZE", str(cap))
+    vsmeval.run(**toy, metric="all")
+    assert sum(entry.size for entry in entries(Store())) <= cap

@@ -31,8 +31,8 @@ class _Commands(click.Group):
         debug = "--debug" in ctx.args
         try:
             return super().invoke(ctx)
-        except VsmevalError as error:
-            if debug:
+        except (VsmevalError, OSError) as error:
+            if debug or isinstance(error, BrokenPipeError):
                 raise
             click.echo(f"Error: {error}", err=True)
             ctx.exit(2 if isinstance(error, UsageError) else 1)

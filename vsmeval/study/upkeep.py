@@ -90,7 +90,7 @@ def claimed(store: Store) -> Iterator[Claim]:
     finally:
         lock.release()
         _withdraw(claim.marker)
-    if store.built:
+    if store.built or store.written > claim.cap // 1000:  # a few scores are not worth a pass over the cache
         prune(store, claim.cap)
 
 
