@@ -4,6 +4,7 @@ import json
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 import toys
 from toys import command, install, metric_source, rows
@@ -199,3 +200,16 @@ def test_a_plugin_that_the_user_imported_and_then_edited_is_not_cached(site, toy
     importlib.import_module("vsmeval_early")
     path.write_text(metric_source("early", "-float(u @ v) - 1"))
     assert vsmeval.run(**toy, metric="early")[0].provenance.key.startswith("volatile")
+
+
+def test_one_file_or_name_needs_no_list_around_it(toy):
+    Path("mine.py").write_text(metric_source("mine"))
+    assert "mine.py" in str(vsmeval.plugins("metrics", plugin="mine.py"))
+    assert len(vsmeval.check("mine", plugin=Path("mine.py")).rows) > 5
+    toy["dataset"] = vsmeval.Dataset("own", files="pairs.tsv", aliases="ours", suites="home")
+    assert (toy["dataset"].aliases, toy["dataset"].suites) == (("ours",), ("home",))
+    assert vsmeval.run(**toy)[0].score == rows(*RUN)[0]["score"]
+
+
+def test_a_numpy_ufunc_is_a_function_without_parameters():
+    assert vsmeval.Operator("larger", np.maximum).parameters == {}

@@ -263,3 +263,17 @@ def test_python_takes_paths_ranges_arrays_and_sentences_alike(toy):
     corpus, window = [toy["corpus"], toys.sentences()], np.array(3)
     results = vsmeval.run(corpus=corpus, dataset=Path().glob("*.tsv"), window=window, min_count=range(1, 2))
     assert [row.score for row in results] == [rows(*RUN, "--window", "3")[0]["score"]] * 2
+
+
+def test_a_space_is_indexed_by_word_and_prints_briefly(toy):
+    space = vsmeval.build(corpus=[["a", "b", "a"], ["c"]], weight="none", stopwords="none")
+    assert (space["A"].tolist(), list(space)) == ([2, 2, 0], ["a", "b", "c"])
+    assert "B" in space and "d" not in space
+    assert repr(space) == "<WeightedSpace: 3 words x 3, compared by correlation>"
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_standard_output_on_a_full_disk_gets_one_line():
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*toys.VSMEVAL, "cache"], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode and done.stderr.startswith("Error:") and "Traceback" not in done.stderr

@@ -1,7 +1,5 @@
 """`plugins`: what is installed."""
 
-from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 from vsmeval.errors import unknown_name
@@ -13,11 +11,12 @@ from vsmeval.runtime import Display
 from vsmeval.study.benchmarks import suites
 from vsmeval.study.blocks import setting
 from vsmeval.study.options import flag
+from vsmeval.study.plan import Files, plugin_files
 
 
-def plugins(*kinds: str, plugin: Iterable[str | Path] = (), display: Display | None = None) -> Listing:
+def plugins(*kinds: str, plugin: Files = (), display: Display | None = None) -> Listing:
     """Each plugin of those kinds (`weighters`, `metrics`, `suites`, ...), or of all, with its parameters."""
-    registry = Registry.installed(map(Path, plugin))
+    registry = Registry.installed(plugin_files(plugin))
     for failure in registry.failures:
         (display or Display()).warn(str(failure))
     known = [f"{kind}s" for kind in (*KINDS, "suite")]

@@ -4,19 +4,19 @@ A check takes a plugin with its default parameters and raises if it does not hol
 must hold.
 """
 
-from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import attrs
 
 from vsmeval.checks import formulas, models
 from vsmeval.checks.expect import Inapplicable
-from vsmeval.errors import UnavailableError, VsmevalError
+from vsmeval.errors import UnavailableError, UsageError, VsmevalError
 from vsmeval.plugin.bound import Bound
 from vsmeval.plugin.contracts import KINDS, Plugin
 from vsmeval.plugin.registry import Registry, describe
 from vsmeval.report.tables import Table
+from vsmeval.study.plan import Files, plugin_files
 
 Test = Callable[[Bound], None]
 
@@ -69,15 +69,15 @@ class Verdicts(Table):
         return all(row[2].value != "FAILED" for row in self.rows)
 
 
-def checks(*plugins: str | Plugin, plugin: Iterable[str | Path] = ()) -> list[Check]:
+def checks(*plugins: str | Plugin, plugin: Files = ()) -> list[Check]:
     """The checks for some plugins, each given as itself, its name, `KIND:NAME` or its package's name."""
-    registry = Registry.installed(map(Path, plugin))
+    registry = Registry.installed(plugin_files(plugin))
     found = [member for item in plugins for member in _resolve(item, registry)]
     bound = [Bound.of(registry, member) for member in found]
     return [Check(b, test) for b in bound for test in (has_summary, *_BY_KIND.get(b.plugin.kind, ()))]
 
 
-def check(*plugins: str | Plugin, plugin: Iterable[str | Path] = ()) -> Verdicts:
+def check(*plugins: str | Plugin, plugin: Files = ()) -> Verdicts:
     """Run the conformance checks of some plugins. The table's `passed` says whether all of them hold."""
     rows, notes = [], []
     for one in checks(*plugins, plugin=plugin):
@@ -100,6 +100,10 @@ def _resolve(item: str | Plugin, registry: Registry) -> Iterator[Any]:
         registry.add(item)
         yield item
         return
+    if not isinstance(item, str):
+        raise UsageError(
+            f"Say what {item!r} promises, as in vsmeval.check(vsmeval.Metric('mine', function))."
+        )
     for failure in registry.failures:
         if failure.package == item:
             raise VsmevalError(str(failure)) from failure.error

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import functools
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
@@ -21,13 +21,17 @@ from vsmeval.results.records import Measure
 API_VERSION = 1
 
 
+def _names(given: str | Iterable[str]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given)
+
+
 @attrs.frozen(eq=False, slots=False)
 class Plugin:
     """What all kinds have."""
 
     kind: ClassVar[str]
     name: str = attrs.field(validator=attrs.validators.matches_re(r"[^\s,=:]+"))
-    aliases: Sequence[str] = attrs.field(default=(), kw_only=True)
+    aliases: Sequence[str] = attrs.field(default=(), kw_only=True, converter=_names)
 
     @property
     def summary(self) -> str:
@@ -104,7 +108,7 @@ class Reader(FunctionPlugin):
     """`function(source: Source, out: CorpusWriter)` streams one file into a corpus."""
 
     kind = "reader"
-    patterns: tuple[str, ...] = ()
+    patterns: Sequence[str] = attrs.field(default=(), converter=_names)
     """Globs for the lower-case names of its files, less any compression suffix."""
     recognises: Callable[[str], bool] | None = None
     """Whether a file that starts with this text is in its format."""
@@ -140,12 +144,17 @@ class Task(FunctionPlugin):
     """Whether its datasets go into the aggregate."""
 
 
+def _files(given: Resource | Path | str | Iterable[Resource | Path | str]) -> list[Resource | Path]:
+    files = [given] if isinstance(given, Resource | Path | str) else given
+    return [file if isinstance(file, Resource) else Path(file) for file in files]
+
+
 @attrs.frozen(eq=False, slots=False, kw_only=True)
 class Dataset(Plugin):
     """A benchmark: files, and the task that reads and scores them."""
 
     kind = "dataset"
-    files: Sequence[Resource | Path]
+    files: Sequence[Resource | Path] = attrs.field(converter=_files)
     task: str = "similarity"
     options: Mapping[str, Any] = attrs.Factory(dict)
     """The layout of the files, for the task's `read`."""
@@ -154,7 +163,7 @@ class Dataset(Plugin):
     licence: str = "not stated"
     citation: str = ""
     variant_of: str | None = None
-    suites: tuple[str, ...] = ()
+    suites: Sequence[str] = attrs.field(default=(), converter=_names)
 
     @property
     def summary(self) -> str:

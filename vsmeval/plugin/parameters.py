@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Annotated, Any, Literal, Union
 
 import attrs
+import numpy as np
 
 from vsmeval.errors import PluginError, UsageError
 from vsmeval.results.records import Value
@@ -85,6 +86,8 @@ def _convert(given: object, kind: type) -> Any:
 
 def declared_parameters(function: Callable[..., Any]) -> dict[str, Parameter]:
     """The function's keyword-only arguments. Other annotations are not evaluated, so need no imports."""
+    if isinstance(function, np.ufunc):  # its keywords, such as `casting`, are NumPy's own
+        return {}
     try:
         arguments = inspect.signature(function).parameters.values()
     except ValueError:  # a compiled function without a signature

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -23,7 +24,7 @@ Matrix = Any
 """A two-dimensional NumPy array, or a `scipy.sparse.csr_array` of float64."""
 
 
-@attrs.frozen(eq=False, kw_only=True)
+@attrs.frozen(eq=False, kw_only=True, repr=False)
 class Space:
     """A vector for each word of a lexicon."""
 
@@ -45,6 +46,21 @@ class Space:
 
     def __len__(self) -> int:
         return len(self.lexicon)
+
+    def __repr__(self) -> str:
+        metric = f", compared by {self.measurer.name}" if self.measurer else ""
+        return f"<{type(self).__name__}: {len(self):,} words x {self.dim:,}{metric}>"
+
+    def __iter__(self) -> Iterator[str]:
+        return itertools.islice(self.words, len(self))
+
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and bool(self.lexicon.find([word])[0] >= 0)
+
+    def __getitem__(self, word: str) -> NDArray[np.floating]:
+        """The word's vector, dense."""
+        row = self.rows(self._row(word))
+        return (row if isinstance(row, np.ndarray) else row.toarray())[0]
 
     def rows(self, ids: NDArray[np.intp]) -> Matrix:
         """Those words' vectors, in that order. Treat the result as read-only."""
@@ -95,12 +111,12 @@ class Space:
         return self.measurer(pairs)
 
 
-@attrs.frozen(eq=False, kw_only=True)
+@attrs.frozen(eq=False, kw_only=True, repr=False)
 class DenseSpace(Space):
     """Vectors in one array."""
 
-    vectors: NDArray[np.floating] = attrs.field(repr=False)
-    parts: Mapping[str, NDArray[np.floating]] = attrs.field(factory=dict, repr=False)
+    vectors: NDArray[np.floating]
+    parts: Mapping[str, NDArray[np.floating]] = attrs.Factory(dict)
     """The `word` and `context` vectors of a model that learns both, for export."""
     details: Mapping[str, Any] = attrs.Factory(dict)
     """Facts for every result's row, such as the final loss, as strict JSON."""

@@ -5,7 +5,7 @@ import attrs
 from vsmeval.space.base import DenseSpace
 
 
-@attrs.frozen(eq=False, kw_only=True)
+@attrs.frozen(eq=False, kw_only=True, repr=False)
 class OpenSpace(DenseSpace):
     """The vocabulary's rows, and after them rows that were made for the words that a run asked for.
 

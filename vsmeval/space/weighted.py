@@ -22,15 +22,15 @@ if TYPE_CHECKING:
 BLOCK_CELLS = 1 << 22
 
 
-@attrs.frozen(eq=False, kw_only=True)
+@attrs.frozen(eq=False, kw_only=True, repr=False)
 class WeightedSpace(Space):
     """A count matrix under a weighter."""
 
-    counts: Counts = attrs.field(repr=False)
-    weigh: Formula = attrs.field(repr=False)
-    statistics: Mapping[str, Floats] = attrs.field(factory=dict, repr=False)
+    counts: Counts
+    weigh: Formula
+    statistics: Mapping[str, Floats] = attrs.Factory(dict)
     """The weighter's column statistics."""
-    wanted: NDArray[np.intp] = attrs.field(factory=lambda: np.zeros(0, np.intp), repr=False)
+    wanted: NDArray[np.intp] = attrs.Factory(lambda: np.zeros(0, np.intp))
     """Rows, in ascending order, that are counted and weighted together when the first is asked for."""
 
     @property

@@ -3,7 +3,7 @@
 import itertools
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,8 @@ MAX_CELLS = 2_000_000
 PRESETS = Path(__file__).with_name("presets.toml")
 _DROPPED_IF_IDLE = ("lemmatizer", "context", "window")
 _ALWAYS_FINE = ("seed", "encoding", "encoding_errors")
+
+Files = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 
 @attrs.frozen
@@ -98,8 +100,7 @@ def plan(
     return Plan(entries, inputs, registry, settings)
 
 
-def plugin_files(given: Any, base: Path = Path()) -> tuple[Path, ...]:
-    """From one path or several."""
+def plugin_files(given: Files, base: Path = Path()) -> tuple[Path, ...]:
     return tuple((base / Path(str(item)).expanduser()).absolute() for item in listed(given, commas=False))
 
 
