@@ -205,7 +205,7 @@ def test_a_plugin_that_the_user_imported_and_then_edited_is_not_cached(site, toy
 def test_one_file_or_name_needs_no_list_around_it(toy):
     Path("mine.py").write_text(metric_source("mine"))
     assert "mine.py" in str(vsmeval.plugins("metrics", plugin="mine.py"))
-    assert len(vsmeval.check("mine", plugin=Path("mine.py")).rows) > 5
+    assert str(vsmeval.check("mine", plugin=Path("mine.py"))) == str(vsmeval.check("./mine.py"))
     toy["dataset"] = vsmeval.Dataset("own", files="pairs.tsv", aliases="ours", suites="home")
     assert (toy["dataset"].aliases, toy["dataset"].suites) == (("ours",), ("home",))
     assert vsmeval.run(**toy)[0].score == rows(*RUN)[0]["score"]
@@ -213,3 +213,35 @@ def test_one_file_or_name_needs_no_list_around_it(toy):
 
 def test_a_numpy_ufunc_is_a_function_without_parameters():
     assert vsmeval.Operator("larger", np.maximum).parameters == {}
+
+
+def test_a_file_may_print_decorate_its_functions_and_be_named_twice(toy):
+    Path("mine.py").write_text(
+        "import numba\nprint('hi')\n@numba.njit\ndef first(u, v): return u[0] * v[0]\n"
+    )
+    (row,) = rows(*RUN, "--plugin", "mine.py", "--plugin", "./mine.py", "--metric", "first")
+    assert row["score"] == vsmeval.run(**toy, metric=lambda u, v: u[0] * v[0])[0].score
+
+
+@pytest.mark.parametrize(
+    ("source", "words", "cause"),
+    [
+        (metric_source("mine"), ["--plugin", "mine.py"], "To choose one: --metric mine"),
+        (metric_source("mine"), ["--metric", "mine.py"], "Load a file with --plugin mine.py"),
+        (
+            metric_source("mine").replace("@vsmeval.hookimpl", ""),
+            ["--plugin", "mine.py"],
+            "needs the decorator",
+        ),
+        (
+            metric_source("mine").replace("_metrics", "_metric"),
+            ["--plugin", "mine.py"],
+            "mean vsmeval_metrics",
+        ),
+        (metric_source("my own"), ["--plugin", "mine.py"], "without a space"),
+        ("raise SystemExit", ["--plugin", "mine.py"], "Cannot load"),
+    ],
+)
+def test_a_first_slip_with_a_file_is_explained(toy, source, words, cause):
+    Path("mine.py").write_text(source)
+    assert cause in command("run", *RUN, *words).stderr

@@ -5,6 +5,7 @@ must hold.
 """
 
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
 import attrs
@@ -70,9 +71,11 @@ class Verdicts(Table):
 
 
 def checks(*plugins: str | Plugin, plugin: Files = ()) -> list[Check]:
-    """The checks for some plugins, each given as itself, its name, `KIND:NAME` or its package's name."""
-    registry = Registry.installed(plugin_files(plugin))
-    found = [member for item in plugins for member in _resolve(item, registry)]
+    """The checks for some plugins, each given as itself, its name, `KIND:NAME`, its package or its file."""
+    files = {item: Path(item).name for item in plugins if isinstance(item, str) and item.endswith(".py")}
+    registry = Registry.installed(plugin_files([*plugin_files(plugin), *files]))
+    names = (files.get(item, item) if isinstance(item, str) else item for item in plugins)
+    found = [member for item in names for member in _resolve(item, registry)]
     bound = [Bound.of(registry, member) for member in found]
     return [Check(b, test) for b in bound for test in (has_summary, *_BY_KIND.get(b.plugin.kind, ()))]
 

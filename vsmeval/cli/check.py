@@ -16,7 +16,7 @@ from vsmeval.cli.output import emit, output_options
 def command(names: tuple[str, ...], plugin: tuple[str, ...], format: str | None, output: Path | None) -> None:
     """Check that plugins do what they declare.
 
-    NAME is a plugin, KIND:NAME, or a package for all its plugins.
+    NAME is a plugin, KIND:NAME, or a package or a .py file for all its plugins.
     """
     from vsmeval.checks import check
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import functools
 import inspect
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Literal
@@ -15,6 +16,7 @@ from typing import Any, ClassVar, Literal
 import attrs
 
 from vsmeval.data.resource import Resource
+from vsmeval.errors import PluginError
 from vsmeval.plugin.parameters import Parameter, declared_parameters
 from vsmeval.results.records import Measure
 
@@ -30,8 +32,13 @@ class Plugin:
     """What all kinds have."""
 
     kind: ClassVar[str]
-    name: str = attrs.field(validator=attrs.validators.matches_re(r"[^\s,=:]+"))
+    name: str = attrs.field()
     aliases: Sequence[str] = attrs.field(default=(), kw_only=True, converter=_names)
+
+    @name.validator
+    def _check_name(self, _: object, name: object) -> None:
+        if not isinstance(name, str) or not re.fullmatch(r"[^\s,=:]+", name):
+            raise PluginError(f"A plugin's name is text without a space, comma, = or colon, unlike {name!r}.")
 
     @property
     def summary(self) -> str:

@@ -113,6 +113,8 @@ class Registry:
         return set(self._origins.values())
 
     def unknown(self, kind: str, name: str, known: Iterable[str]) -> UsageError:
+        if name.endswith(".py"):
+            return UsageError(f"Load a file with --plugin {name}, and then give the name of its {kind}.")
         broken = ", ".join(failure.package for failure in self.failures)
         hint = f" It may belong to a plugin that could not be loaded: {broken}." if broken else ""
         return UsageError(f"{unknown_name(kind, name, known)}{hint}")
@@ -127,11 +129,17 @@ class Registry:
         manager = pluggy.PluginManager("vsmeval")
         manager.add_hookspecs(hooks)
         manager.register(module, origin.package)
-        manager.check_pending()
+        known = [f"vsmeval_{kind}s" for kind in KINDS]
+        for name in dir(module):
+            marked = manager.parse_hookimpl_opts(module, name)
+            if name in known and marked is None:
+                raise PluginError(f"{name} needs the decorator @vsmeval.hookimpl.")
+            if marked and not marked["optionalhook"] and (marked["specname"] or name) not in known:
+                raise PluginError(str(unknown_name("hook", name, known)))
         plugins = []
         for kind, contract in KINDS.items():
             for returned in getattr(manager.hook, f"vsmeval_{kind}s")():
-                for plugin in returned:
+                for plugin in [returned] if isinstance(returned, Plugin) else returned:
                     if not isinstance(plugin, contract):
                         raise PluginError(
                             f"vsmeval_{kind}s gave {plugin!r}, not a vsmeval.{contract.__name__}."
@@ -156,7 +164,7 @@ class Registry:
                 for plugin in plugins:
                     plugin.parameters  # noqa: B018
                     self.add(plugin, origin)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise PluginError(f"Cannot load {path}: {describe(error)}") from error
 
 
@@ -177,7 +185,8 @@ def from_function(kind: str, function: Callable[..., Any], name: str) -> Plugin:
 
 def _plain_functions(module: types.ModuleType) -> Iterator[Plugin]:
     for name, function in vars(module).items():
-        if inspect.isfunction(function) and function.__module__ == module.__name__ and name[0] != "_":
+        is_own = name[0] != "_" and getattr(function, "__module__", None) == module.__name__
+        if is_own and callable(function) and inspect.isfunction(inspect.unwrap(function)):
             arguments = inspect.signature(function).parameters.values()
             required = [a.name for a in arguments if a.default is a.empty]
             if len(required) == 2 or required == ["cells"]:

@@ -17,7 +17,7 @@ from vsmeval.study import benchmarks
 from vsmeval.study.benchmarks import Choice
 from vsmeval.study.blocks import Block, BlockParser, Given, listed
 from vsmeval.study.expand import Expander
-from vsmeval.study.inputs import Inputs, decoding
+from vsmeval.study.inputs import Inputs, decoding, place_of
 from vsmeval.study.options import BLOCK, KEEPING, RUN, flag, parse_size
 from vsmeval.study.studyfile import Options, read_study
 
@@ -97,11 +97,28 @@ def plan(
     entries = _entries(blocks, registry, inputs, display, scored)
     if settings.label and len(entries) > 1 and len({_without_seed(entry.model) for entry in entries}) > 1:
         raise UsageError(f"--label names one model, but this run has {len(entries):,}.")
+    if scored:
+        _warn_of_idle_files(settings.plugin, entries, registry, display)
     return Plan(entries, inputs, registry, settings)
 
 
 def plugin_files(given: Files, base: Path = Path()) -> tuple[Path, ...]:
-    return tuple((base / Path(str(item)).expanduser()).absolute() for item in listed(given, commas=False))
+    return tuple(dict.fromkeys(place_of(str(item), base) for item in listed(given, commas=False)))
+
+
+def _warn_of_idle_files(
+    files: Iterable[Path], entries: list[Entry], registry: Registry, display: Display
+) -> None:
+    """Loading a file chooses none of its formulas."""
+    for path in files:
+        own = {
+            (option, plugin.name)
+            for option, kind in (("metric", "metric"), ("weight", "weighter"))
+            for plugin in registry.all(kind)
+            if registry.origin(plugin).root == path
+        }
+        if own and not any(entry.model.get(option) == name for entry in entries for option, name in own):
+            display.warn("No model uses a formula in {}. To choose one: --{} {}".format(path.name, *min(own)))
 
 
 def _overlaid(*layers: Block) -> Block:
