@@ -245,3 +245,29 @@ def test_a_file_may_print_decorate_its_functions_and_be_named_twice(toy):
 def test_a_first_slip_with_a_file_is_explained(toy, source, words, cause):
     Path("mine.py").write_text(source)
     assert cause in command("run", *RUN, *words).stderr
+
+
+def test_a_misspelt_declaration_is_refused_where_it_is_made():
+    with pytest.raises(vsmeval.PluginError, match=r"eats must be one of weights, .* not 'weight'"):
+        vsmeval.Embedder("mine", print, eats="weight")
+
+
+@pytest.mark.parametrize(
+    ("words", "scale", "loss", "cause"),
+    [
+        (iter, 1, 0.5, None),
+        (lambda w: range(len(w)), 1, 0.5, "strings"),
+        (list, 1j, 0.5, "real"),
+        (list, 1, "nan", "JSON"),
+    ],
+)
+def test_an_embedder_answers_for_its_words_numbers_and_details(toy, words, scale, loss, cause):
+    def embed(weights, runtime):
+        vectors = scale * np.random.default_rng(0).random((len(weights), 3))
+        return vsmeval.DenseSpace.of(words(weights.words), vectors, details={"loss": np.float32(loss)})
+
+    (row,) = vsmeval.run(**toy, embedder=vsmeval.Embedder("mine", embed))
+    if cause:
+        assert "Embedder 'mine'" in row.reason and cause in row.reason
+    else:
+        assert row.outcome.details["loss"] == 0.5

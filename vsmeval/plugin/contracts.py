@@ -11,7 +11,7 @@ import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, get_args
 
 import attrs
 
@@ -22,9 +22,23 @@ from vsmeval.results.records import Measure
 
 API_VERSION = 1
 
+Angle = Literal["plain", "centred"]
+Food = Literal["weights", "counts", "corpus", "words", "file"]
+Role = Literal["corpus", "vectors"]
+
 
 def _names(given: str | Iterable[str]) -> tuple[str, ...]:
     return (given,) if isinstance(given, str) else tuple(given)
+
+
+def _one_of(choices: Any, default: Any = attrs.NOTHING) -> Any:
+    """A field whose value must be in that Literal, or be its default."""
+
+    def check(_: object, field: attrs.Attribute, value: object) -> None:
+        if value != default and value not in get_args(choices):
+            raise PluginError(f"{field.name} must be one of {', '.join(get_args(choices))}, not {value!r}.")
+
+    return attrs.field(default=default, validator=check)
 
 
 @attrs.frozen(eq=False, slots=False)
@@ -82,7 +96,7 @@ class Metric(FunctionPlugin):
     """If true, it is `function(pairs: Pairs) -> array` instead, a formula over shared reductions."""
     needs_nonnegative: bool = False
     symmetric: bool = True
-    angular: Literal["plain", "centred"] | None = None
+    angular: Angle | None = _one_of(Angle, None)
     """Whether it is the cosine of the vectors, as they are or less their means. Analogies need that."""
 
 
@@ -100,7 +114,7 @@ class Embedder(FunctionPlugin):
     """`function(food, runtime: Runtime) -> Space` makes word vectors."""
 
     kind = "embedder"
-    eats: Literal["weights", "counts", "corpus", "words", "file"] = "weights"
+    eats: Food = _one_of(Food, "weights")
     """`food` is a weighted Space, Counts, a Corpus, a Request for words, or a Request with a file."""
     signed: bool | None = True
     """Whether a vector can hold negative values; None if that follows the weighter."""
@@ -138,7 +152,7 @@ class Task(FunctionPlugin):
     """
 
     kind = "task"
-    measure: Measure
+    measure: Measure = _one_of(Measure)
     read: Callable[..., Any]
     """`read(sources: list[Source], **dataset.options) -> items`, which have a length."""
     needs: Callable[..., Any]
@@ -182,7 +196,7 @@ class Download(Plugin):
     """A corpus or a vector file that users can call by name."""
 
     kind = "download"
-    role: Literal["corpus", "vectors"]
+    role: Role = _one_of(Role)
     file: Resource
     description: str = ""
     reader: str | None = None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import attrs
@@ -122,9 +122,11 @@ class DenseSpace(Space):
     """Facts for every result's row, such as the final loss, as strict JSON."""
 
     @classmethod
-    def of(cls, words: Sequence[str], vectors: NDArray[np.floating], **more: Any) -> DenseSpace:
+    def of(cls, words: Iterable[str], vectors: NDArray[np.floating], **more: Any) -> DenseSpace:
         """Row i of `vectors` is the vector of `words[i]`. The core fills in the language and the key."""
-        return cls(lexicon=Lexicon(words), vectors=vectors, **more)
+        return cls(
+            lexicon=Lexicon(words if isinstance(words, Sequence) else list(words)), vectors=vectors, **more
+        )
 
     @property
     def dim(self) -> int:

@@ -81,7 +81,8 @@ class BlockParser:
 
     def parse(self, options: Mapping[str, Given]) -> Block:
         values: dict[str, list[Value]] = {}
-        datasets, exclusions, name, places = [], [], "", {}
+        places: dict[str, Given] = {}
+        datasets, exclusions, name = [], [], ""
         for key, given in options.items():
             with given.placed():
                 if key == "name":

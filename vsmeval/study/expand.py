@@ -56,7 +56,7 @@ class Expander:
             for values in itertools.product(*axes.values()):
                 typed = dict(zip(axes, values, strict=True))
                 model = self._tidied(dict(typed), plugins)
-                if not any(self._matches(rule, typed | model) for rule in self.block.exclusions):
+                if not any(self._matches(rule, {**typed, **model}) for rule in self.block.exclusions):
                     self._check(model, plugins)
                     yield model
 

@@ -70,7 +70,7 @@ MODEL: Mapping[str, Option] = {
     "max_contexts": _count("Keep this many contexts, by frequency.", 50_000),
     "skip_contexts": _count("First skip this many.", 0, low=0),
     "min_count": _count("Leave out rarer words. [default: 1; 5 for trained vectors]"),
-    "max_vocab": _count("Keep this many words. [default: all; 100000 for trained vectors]"),
+    "max_vocab": _count("Keep this many words. [default: no limit; 100000 for trained vectors]"),
     "weight": _plugin("How counts are weighted.", "weighter", "posmi"),
     "embedder": _plugin("How vectors are made.", "embedder", "explicit"),
     "dim": _count("Dimensions of trained vectors. [default: 300]"),

@@ -25,7 +25,7 @@ from vsmeval.store import digest
 from vsmeval.study.benchmarks import Benchmark
 from vsmeval.study.plan import Settings
 from vsmeval.study.recipe import Recipe
-from vsmeval.study.stages import Stages
+from vsmeval.study.stages import Stages, plain
 
 _ARRAYS = {"values": np.float64, "gold": np.float64, "parts": np.int32, "units": np.int32}
 _LIBRARIES = ("numpy", "scipy", "numba", "gensim", "torch")
@@ -126,8 +126,7 @@ class Scorer:
                     "its scoring function must return a vsmeval.Outcome with one value an item."
                 )
             about = space.details if isinstance(space, DenseSpace) else {}
-            details = json.loads(json.dumps({**about, **outcome.details}, allow_nan=False))
-            return attrs.evolve(outcome, details=details)
+            return attrs.evolve(outcome, details=plain({**about, **outcome.details}))
 
     def _needs(self) -> Needs:
         """Of all the cells, done or not, so that the same rows are found in the store next time."""

@@ -1,7 +1,9 @@
 """Build a model's corpus, counts and vectors. Each stage pulls from the one before, or from the store."""
 
 import functools
-from collections.abc import Callable
+import json
+import operator
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 import attrs
@@ -80,7 +82,7 @@ class Stages:
             return {
                 "words": list(space.words),
                 "vectors": space.vectors,
-                "details": dict(space.details),
+                "details": plain(space.details),
                 **parts,
             }
 
@@ -163,6 +165,11 @@ class Stages:
         return value
 
 
+def plain(details: Mapping[str, Any]) -> dict[str, Any]:
+    """As strict JSON would give them back, with NumPy's numbers as Python's."""
+    return json.loads(json.dumps(dict(details), allow_nan=False, default=operator.methodcaller("tolist")))
+
+
 def _read_file(given: Input, readers: dict[Any, Bound], source: Source, out: Any) -> None:
     from vsmeval.plugin.readers import pick_reader
 
@@ -180,8 +187,11 @@ def _check(space: object, trained: bool, signed: bool) -> None:
     shape, words = np.shape(space.vectors), len(space.words)
     if not isinstance(space.vectors, np.ndarray) or len(shape) != 2 or shape[0] != words or not shape[1]:
         raise PluginError(f"it must give a NumPy array with a row for each of {words:,} words, not {shape}.")
+    if space.vectors.dtype.kind not in "fiub" or (words and not isinstance(space.words[0], str)):
+        raise PluginError("its words must be strings, and its vectors real numbers.")
     low, high = space.vectors.min(initial=0), space.vectors.max(initial=0)
     if not np.isfinite([low, high]).all():
         raise PluginError("its vectors hold NaN or infinity.")
+    plain(space.details)  # so that the embedder is blamed if they cannot be stored
     if low < 0 and not signed:
         raise PluginError("its vectors hold negative values, but it does not declare signed=True.")
