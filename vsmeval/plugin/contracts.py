@@ -31,14 +31,14 @@ def _names(given: str | Iterable[str]) -> tuple[str, ...]:
     return (given,) if isinstance(given, str) else tuple(given)
 
 
-def _one_of(choices: Any, default: Any = attrs.NOTHING) -> Any:
-    """A field whose value must be in that Literal, or be its default."""
+def _one_of(choices: Any) -> Callable[..., None]:
+    """The validator of a field whose value must be in that Literal, or be its default."""
 
     def check(_: object, field: attrs.Attribute, value: object) -> None:
-        if value != default and value not in get_args(choices):
+        if value != field.default and value not in get_args(choices):
             raise PluginError(f"{field.name} must be one of {', '.join(get_args(choices))}, not {value!r}.")
 
-    return attrs.field(default=default, validator=check)
+    return check
 
 
 @attrs.frozen(eq=False, slots=False)
@@ -96,7 +96,7 @@ class Metric(FunctionPlugin):
     """If true, it is `function(pairs: Pairs) -> array` instead, a formula over shared reductions."""
     needs_nonnegative: bool = False
     symmetric: bool = True
-    angular: Angle | None = _one_of(Angle, None)
+    angular: Angle | None = attrs.field(default=None, validator=_one_of(Angle))
     """Whether it is the cosine of the vectors, as they are or less their means. Analogies need that."""
 
 
@@ -114,7 +114,7 @@ class Embedder(FunctionPlugin):
     """`function(food, runtime: Runtime) -> Space` makes word vectors."""
 
     kind = "embedder"
-    eats: Food = _one_of(Food, "weights")
+    eats: Food = attrs.field(default="weights", validator=_one_of(Food))
     """`food` is a weighted Space, Counts, a Corpus, a Request for words, or a Request with a file."""
     signed: bool | None = True
     """Whether a vector can hold negative values; None if that follows the weighter."""
@@ -152,7 +152,7 @@ class Task(FunctionPlugin):
     """
 
     kind = "task"
-    measure: Measure = _one_of(Measure)
+    measure: Measure = attrs.field(validator=_one_of(Measure))
     read: Callable[..., Any]
     """`read(sources: list[Source], **dataset.options) -> items`, which have a length."""
     needs: Callable[..., Any]
@@ -196,7 +196,7 @@ class Download(Plugin):
     """A corpus or a vector file that users can call by name."""
 
     kind = "download"
-    role: Role = _one_of(Role)
+    role: Role = attrs.field(validator=_one_of(Role))
     file: Resource
     description: str = ""
     reader: str | None = None
