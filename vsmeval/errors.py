@@ -41,9 +41,10 @@ class PluginError(VsmevalError):
     """A plugin raised, or broke its contract."""
 
 
-def unknown_name(kind: str, name: str, known: Iterable[str]) -> UsageError:
-    """The error for a name that does not exist, with the nearest ones that do."""
+def unknown_name(kind: str, name: str, known: Iterable[str], otherwise: str = "") -> UsageError:
+    """The error for a name that does not exist, with the nearest ones that do, or `otherwise`, or all."""
     names = sorted(set(known))
     near = difflib.get_close_matches(name.lower(), names, n=3)
-    hint = f"Did you mean {' or '.join(near)}?" if near else f"Choose from: {', '.join(names) or '(none)'}."
+    otherwise = otherwise or f"Choose from: {', '.join(names) or '(none)'}."
+    hint = f"Did you mean {' or '.join(near)}?" if near else otherwise
     return UsageError(f"Unknown {kind} {name!r}. {hint}")

@@ -99,3 +99,7 @@ def test_the_command_says_what_failed_and_exits_1(tmp_path):
     done = command("check", "far", "--plugin", tmp_path / "far.py")
     assert done.exit_code == 1 and "FAILED higher_is_more_similar" in done.stdout
     assert command("check", "cosine", "weighter:posmi").exit_code == 0
+
+
+def test_a_plugin_that_is_not_there_may_not_be_installed_yet():
+    assert "Is its package installed?" in command("check", "qqqq").stderr

@@ -117,5 +117,6 @@ def _resolve(item: str | Plugin, registry: Registry) -> Iterator[Any]:
     ]
     found = named or [member for member in everything if registry.origin(member).package == item]
     if not found:
-        raise registry.unknown("plugin", item, (member.name for member in everything))
+        names = {name for member in everything for name in (member.name, registry.origin(member).package)}
+        raise registry.unknown("plugin", item, names, "Is its package installed? See `vsmeval list`.")
     yield from found

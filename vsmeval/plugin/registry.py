@@ -112,12 +112,12 @@ class Registry:
     def origins(self) -> set[Origin]:
         return set(self._origins.values())
 
-    def unknown(self, kind: str, name: str, known: Iterable[str]) -> UsageError:
+    def unknown(self, kind: str, name: str, known: Iterable[str], otherwise: str = "") -> UsageError:
         if name.endswith(".py"):
             return UsageError(f"Load a file with --plugin {name}, and then give the name of its {kind}.")
         broken = ", ".join(failure.package for failure in self.failures)
         hint = f" It may belong to a plugin that could not be loaded: {broken}." if broken else ""
-        return UsageError(f"{unknown_name(kind, name, known)}{hint}")
+        return UsageError(f"{unknown_name(kind, name, known, otherwise)}{hint}")
 
     def _register(self, module: object, origin: Origin) -> int:
         """Add the module's plugins, all or none. Returns how many there are."""
