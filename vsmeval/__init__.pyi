@@ -11,8 +11,8 @@ from .api.models import build as build
 from .api.neighbours import neighbours as neighbours
 from .api.new import new as new
 from .api.reproduce import reproduce as reproduce
-from .api.run import run as run
 from .api.run import dry_run as dry_run
+from .api.run import run as run
 from .checks import check as check
 from .corpus.model import Corpus as Corpus
 from .corpus.model import Stretch as Stretch
