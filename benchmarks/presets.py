@@ -15,7 +15,7 @@ TUNING = {"similarity": "simverb3500", "relatedness": "men-lemma-dev"}
 HOLDS_THE_SPLIT = ("men", "men-lemma")
 COUNTING = ("window", "window.decay", "window.marks", "window.subsample", "granularity", "stopwords")
 FACTORISED = 5
-"""How many of the best ways of counting, for each goal, go on to SVD."""
+"""How many of the best ways of counting, for each goal, go on to SVD. So does the best for each window."""
 
 
 def write_tuning_sets(folder: Path) -> list[Path]:
@@ -59,12 +59,13 @@ def main(corpus: str, folder: Path) -> None:
         ways: dict[tuple, vsmeval.Result] = {}
         for row in ranked([row for row in results if row.model["embedder"] == "explicit"], goal):
             ways.setdefault(tuple(row.model[key] for key in COUNTING if key != "granularity"), row)
-        for row in list(ways.values())[:FACTORISED]:
+        best_by_window = {row.model["window"]: row for row in reversed(ways.values())}
+        for row in dict.fromkeys([*list(ways.values())[:FACTORISED], *best_by_window.values()]):
             options = run_options({key: row.model[key] for key in COUNTING}, {})
             options["set"] += ["posmi.alpha=0.75", "svd.power=0,0.25,0.5", "svd.add_context=false,true"]
             results += vsmeval.run(**fixed, **options, embedder="svd", dim="300,500")
     results += vsmeval.run(**fixed, embedder="swivel", window="2,10", max_vocab=50_000)
-    print(f"{len(results) // len(TUNING):,} models")
+    print(f"{len(vsmeval.Results(results).models):,} models")
     for goal in TUNING:
         for embedder in ("explicit", "svd", "swivel"):
             for row in [row for row in ranked(results, goal) if row.model["embedder"] == embedder][:3]:
