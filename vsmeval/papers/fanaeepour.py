@@ -8,7 +8,7 @@ import numpy as np
 
 from vsmeval.papers.findings import Claim, Contrast, Rule
 from vsmeval.papers.models import Models
-from vsmeval.papers.paper import Exhibits, Experiment, Paper, along, in_order, published, setting, sweep
+from vsmeval.papers.paper import OURS, Exhibits, Experiment, Paper, along, in_order, published, setting, sweep
 from vsmeval.report.notes import percent
 from vsmeval.report.tables import Cell, Table
 from vsmeval.results.aggregate import combine
@@ -81,7 +81,7 @@ def _families(models: Models) -> Iterator[tuple[Family, Value, Models]]:
 
 def _curves(key: str, held: str, models: Models) -> Exhibits:
     for family, corpus, own in _families(models):
-        series = {"ours": along(own, key)}
+        series = {OURS: along(own, key)}
         for line in _matching(own, held):
             theirs = series.setdefault(f"paper, {line['corpus']}", {})
             theirs[int(line[key])] = family.in_paper(line, own.datasets)
@@ -92,7 +92,7 @@ def _sizes(models: Models) -> Exhibits:
     for family, corpus, own in _families(models):
         ours: dict[Value, float | None] = {share: group.score for share, group in _by_share(own)}
         theirs = [family.in_paper(line, own.datasets) for line in _matching(own, "window", "dim")]
-        series = {"ours": ours}
+        series = {OURS: ours}
         caption = f"The score for {family.name} on {corpus}."
         if len(theirs) == len(ours):
             series["paper: S, M, L"] = dict(zip(ours, theirs, strict=True))

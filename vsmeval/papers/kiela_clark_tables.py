@@ -45,7 +45,8 @@ def curves(key: str, series: str, models: Models) -> Exhibits:
 def by_dataset(key: str, models: Models) -> Exhibits:
     rows = [
         [*values, *(group.on(name).score for name in models.datasets), group.score]
-        for values, group in models.by("corpus", key)
+        for _, own in models.by("corpus")
+        for values, group in own.by("corpus", key)
     ]
     yield Table(["corpus", key, *models.datasets, "aggregate"], rows, keys=2)
 

@@ -14,6 +14,9 @@ from vsmeval.report import figures
 from vsmeval.report.tables import Cell, Table
 from vsmeval.results.records import Value
 
+OURS = "ours"
+"""The name of our line where it is drawn among a paper's."""
+
 
 @attrs.frozen
 class Picture:
@@ -72,7 +75,7 @@ def sweep(series: Mapping[str, Mapping[Value, float | None]], key: str, score: s
         for name, line in series.items()
     }
     if points := {name: line for name, line in points.items() if line}:
-        yield Picture(caption, functools.partial(figures.curves, points, key, score))
+        yield Picture(caption, functools.partial(figures.curves, points, key, score, OURS))
     values = in_order(x for line in series.values() for x in line)
     yield Table([key, *series], [[setting(x), *(line.get(x) for line in series.values())] for x in values])
 
