@@ -28,7 +28,7 @@ def save(folder: str | os.PathLike[str], results: Sequence[Result]) -> None:
     from vsmeval.results.stored import encode
 
     folder, now = Path(folder), datetime.now(UTC)
-    content = encode([portable(_dated(result, now), folder) for result in results])
+    content = encode(portable((_dated(result, now) for result in results), folder))
     name = f"{now:%Y%m%dT%H%M%S%f}-{xxhash.xxh3_64_hexdigest(content)}.parquet"
     with atomic_write(folder / name) as draft, draft.open("wb") as stream:
         stream.write(content)

@@ -1,7 +1,9 @@
 """Keep this machine's paths, and a benchmark's words, out of stored results."""
 
+import functools
 import os
 import re
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import attrs
@@ -16,17 +18,19 @@ _FOLDERS = re.compile(
 )
 
 
-def portable(result: Result, folder: Path) -> Result:
-    """The result with its paths relative to `folder`, and only file names in its reason."""
+def portable(results: Iterable[Result], folder: Path) -> list[Result]:
+    """The results with their paths relative to `folder`, and only file names in their reasons."""
+    relative = functools.cache(lambda spec: _relative(spec, folder))
+    return [_portable(result, relative) for result in results]
+
+
+def _portable(result: Result, relative: Callable[[str], str]) -> Result:
     model = dict(result.model)
-    sources = {
-        name: tuple(_relative(path, folder) for path in paths)
-        for name, paths in result.provenance.sources.items()
-    }
+    sources = {name: tuple(map(relative, paths)) for name, paths in result.provenance.sources.items()}
     for key, value in result.model.items():
-        if isinstance(value, str) and (path := Path(value)).is_absolute() and path.name and path.exists():
-            model[key] = _relative(value, folder)
-            sources[_SETTING + key] = (_relative(value, folder),)
+        if isinstance(value, str) and Path(value).is_absolute() and Path(value).name and Path(value).exists():
+            model[key] = relative(value)
+            sources[_SETTING + key] = (relative(value),)
     reason = result.reason and _FOLDERS.sub("", result.reason)
     if reason and result.status == "failed":  # an exception may quote the items that it met
         names = {result.dataset, *model, *map(str, model.values())}
