@@ -186,7 +186,7 @@ def test_uses_only_the_array_api_standard(topics, runtime, monkeypatch):
 
 def test_a_device_needs_the_gpu_extra(topics, runtime, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
-    with pytest.raises(UnavailableError, match=r"vsmeval\[gpu\]"):
+    with pytest.raises(UnavailableError, match="gpu extra"):
         swivel(topics, runtime, device="cuda")
 
 

@@ -31,7 +31,7 @@ class Device:
             import torch
             from array_api_compat import torch as xp
         except ImportError:
-            raise UnavailableError(f"--device {name} needs PyTorch: pip install 'vsmeval[gpu]'.") from None
+            raise UnavailableError(f"--device {name} needs PyTorch, which the gpu extra installs.") from None
         try:
             place = torch.zeros(1, device=name.lower()).device
         except (RuntimeError, AssertionError, ImportError) as error:  # the last two if not built for it
