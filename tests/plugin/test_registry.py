@@ -158,6 +158,7 @@ def test_a_name_that_two_kinds_share_is_set_with_its_kind(toy):
     assert (model["weighter:twin.k"], model["metric:twin.k"]) == (1, 2)
 
 
+@pytest.mark.filterwarnings("ignore:.*looks like a distance")
 def test_an_edited_plugin_never_gives_a_stale_score(site, toy):
     def score(body):
         install(site, "vsmeval-draft", metric_source("draft", body))
