@@ -1,4 +1,4 @@
-"""From raw text to good dense vectors: Swivel, and our SGNS, beside gensim's SGNS. It takes up to an hour."""
+"""From raw text to good dense vectors: Swivel and the presets, beside gensim's SGNS. It is slow."""
 
 import json
 import sys
@@ -29,17 +29,16 @@ def run(bench: Bench) -> Iterator[Figure]:
     text, vectors = bench.tokenised(bench.wiki), bench.work / "gensim-sgns.bin"
     theirs = bench.command(sys.executable, "-c", GENSIM, text, vectors, WORDS, DIM)
     their_scores = _scores(bench.vsmeval("run", "--vectors", vectors, *SCORING))
-    model = "--corpus", bench.wiki, "--max-vocab", WORDS, "--dim", DIM
-    for embedder, target in (("swivel", 8), ("sgns", None)):
-        ours = bench.vsmeval("run", *model, "--embedder", embedder, *SCORING)
-        yield Figure(
-            f"Wikipedia to {WORDS:,} x {DIM} vectors with {embedder}, cold",
-            ours,
-            "gensim's SGNS, from tokenised text",
-            theirs,
-            target,
-            f"Ours: {_scores(ours)}. gensim: {their_scores}.",
-        )
+    swivel = "--embedder", "swivel", "--max-vocab", WORDS, "--dim", DIM
+    models = {f"Wikipedia to {WORDS:,} x {DIM} Swivel vectors, cold": (swivel, 8)}
+    models |= {
+        f"Wikipedia, `--preset {name}`, cold": (("--preset", name), 5)
+        for name in ("similarity", "relatedness")
+    }
+    for job, (options, target) in models.items():
+        ours = bench.vsmeval("run", "--corpus", bench.wiki, *options, *SCORING)
+        note = f"Ours: {_scores(ours)}. gensim: {their_scores}."
+        yield Figure(job, ours, "gensim's SGNS, from tokenised text", theirs, target, note)
 
 
 def _scores(run: Timing) -> str:
