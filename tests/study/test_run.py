@@ -277,3 +277,14 @@ def test_standard_output_on_a_full_disk_gets_one_line():
     with Path("/dev/full").open("w") as full:
         done = subprocess.run([*toys.VSMEVAL, "cache"], stdout=full, stderr=subprocess.PIPE, text=True)
     assert done.returncode and done.stderr.startswith("Error:") and "Traceback" not in done.stderr
+
+
+def test_presets_are_models_whose_settings_other_options_replace(toy):
+    both = rows(*RUN, "--preset", "similarity,relatedness", "--dim", "4", "--set", "posmi.alpha=1")
+    models = [
+        (m["embedder"], m["window"], m["svd.power"], m["dim"], m["posmi.alpha"])
+        for m in (r["model"] for r in both)
+    ]
+    assert models == [("svd", 5, 0, 4, 1), ("svd", 10, 0.5, 4, 1)]
+    assert {row["status"] for row in both} == {"ok"}
+    assert "Did you mean similarity" in command("run", "--preset", "similar").stderr
