@@ -262,3 +262,11 @@ def test_scores_alone_count_towards_the_cap(toy, monkeypatch):
     monkeypatch.setenv("VSMEVAL_CACHE_SIZE", str(cap))
     vsmeval.run(**toy, metric="all")
     assert sum(entry.size for entry in entries(Store())) <= cap
+
+
+def test_a_suite_is_compared_without_a_member_that_only_its_owners_have(mirror, tmp_path):
+    pytest.importorskip("gensim", reason="it ships the sample corpus")
+    suite = "--dataset", "kiela-clark"
+    assert command("run", *suite, "--metric", "cosine,lin", "--out", tmp_path).exit_code == 0
+    done = command("compare", tmp_path, *suite, "--resamples", "200")
+    assert done.exit_code == 0 and "cosine" in done.stdout, done.output

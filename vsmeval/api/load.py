@@ -63,6 +63,7 @@ def _datasets(names: Iterable[str], rows: Sequence[Result]) -> Iterator[str]:
         registry = registry or Registry.installed()
         known = registry.all("dataset")
         suite = [dataset for dataset in known if name.lower() in dataset.suites]
+        suite = [dataset for dataset in suite if not dataset.withheld or dataset.name in present]
         if registry.has("dataset", name):
             suite = [registry.get("dataset", name)]
         if not suite:

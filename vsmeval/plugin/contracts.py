@@ -190,6 +190,11 @@ class Dataset(Plugin):
     def summary(self) -> str:
         return self.description
 
+    @property
+    def withheld(self) -> bool:
+        """Whether it needs the user's own copy, and that is not there. A suite can do without it."""
+        return any(isinstance(file, Resource) and file.withheld for file in self.files)
+
 
 @attrs.frozen(eq=False, slots=False, kw_only=True)
 class Download(Plugin):

@@ -74,8 +74,7 @@ def choose(
     known, suite = suites(registry), spec.lower()
     if suite in known:
         for dataset in known[suite]:
-            withheld = any(isinstance(file, Resource) and file.withheld for file in dataset.files)
-            optional = withheld or suite == default_suite(language)
+            optional = dataset.withheld or suite == default_suite(language)
             yield Choice(dataset.name, counted=suite == COUNTS_VARIANTS, optional=optional)
         return
     task, colon, rest = spec.partition(":")
