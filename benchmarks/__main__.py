@@ -1,5 +1,6 @@
 """Run the jobs and print one Markdown table."""
 
+import compileall
 import importlib
 import os
 import pkgutil
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import click
 
+import vsmeval
 from benchmarks import jobs
 from benchmarks.harness import Bench
 
@@ -32,6 +34,7 @@ JOBS = [module.name for module in pkgutil.iter_modules(jobs.__path__)]
 def main(names: tuple[str, ...], data: Path, work: Path) -> None:
     """Time the named jobs, or all of them, beside their peers. Keep the machine otherwise idle."""
     os.environ |= {"VSMEVAL_OFFLINE": "1", "VSMEVAL_MIRROR": str(data / "benchmarks" / "mirror")}
+    compileall.compile_dir(Path(vsmeval.__file__).parent, quiet=1)  # as installing does
     work.mkdir(parents=True, exist_ok=True)
     print("| Job | vsmeval | Peer | Its time | Ratio | Target | Note |\n" + "|---" * 7 + "|")
     for name in names or JOBS:

@@ -9,9 +9,8 @@ from vsmeval.report.listing import Listing
 from vsmeval.report.tables import Table
 from vsmeval.runtime import Display
 from vsmeval.study.benchmarks import suites
-from vsmeval.study.blocks import setting
+from vsmeval.study.blocks import Files, plugin_files, setting
 from vsmeval.study.options import flag
-from vsmeval.study.plan import Files, plugin_files
 
 
 def plugins(*kinds: str, plugin: Files = (), display: Display | None = None) -> Listing:

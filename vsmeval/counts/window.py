@@ -97,7 +97,9 @@ class WindowCounter:
         tables = self.window.tables(reach)
         width, scales = tables[-1], (self._scale(self.rows), self._scale(self.columns))
         plain = self._unordered and not self.window.subsample
-        indexes = [np.array(axis.index, np.int32) for axis in (self.rows, self.columns)]
+        indexes = [
+            np.where(a.index < 0, len(a), a.index).astype(np.uint32) for a in (self.rows, self.columns)
+        ]
 
         def survey(start: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
             low, high = max(start - reach, 0), start + MARGIN_POSITIONS + reach
@@ -105,7 +107,7 @@ class WindowCounter:
             column_ids = row_ids if self.columns.ids == self.rows.ids else self.columns.ids.read(low, high)
             sums = np.zeros(len(scales[0])), np.zeros(len(scales[1]) * width)
             span = start - low, min(start + MARGIN_POSITIONS, length) - low
-            sentence = np.zeros((4, len(row_ids) + 1), np.int32)
+            sentence = np.zeros((4, len(row_ids) + 1), np.uint32)
             add_margins(row_ids, column_ids, *indexes, *span, *tables, plain, *scales, sentence, *sums)
             return sums
 

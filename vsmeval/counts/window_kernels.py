@@ -27,29 +27,36 @@ def add_margins(
     weights: NDArray, slots: NDArray, width: int, plain: bool,
     row_scale: NDArray, column_scale: NDArray, sentence: NDArray, row_sums: NDArray, column_sums: NDArray,
 ) -> None:  # fmt: skip
-    """Add what positions `start` to `stop` give as targets and as contexts. `plain` events all weigh 1."""
-    reach, first = len(weights) // 2, 0
+    """Add what positions `start` to `stop` give as targets and as contexts. `plain` events all weigh 1.
+
+    Here a dropped word's row or column is a spare last one, whose scale is 0.
+    """
+    reach, first, no_row, no_column = len(weights) // 2, 0, len(row_scale) - 1, len(column_scale) - 1
     rows, columns, rows_before, columns_before = sentence[0], sentence[1], sentence[2], sentence[3]
     while first < stop:
-        length = 0
-        while first + length < len(row_ids) and row_ids[first + length] >= 0:
-            row, column = row_of[row_ids[first + length]], column_of[column_ids[first + length]]
-            rows[length], columns[length] = row, column
-            rows_before[length + 1] = rows_before[length] + (row >= 0)
-            columns_before[length + 1] = columns_before[length] + (column >= 0)
+        length, rows_seen, columns_seen = 0, 0, 0
+        while first + length < len(row_ids) and row_ids[u64(first + length)] >= 0:
+            row = row_of[u64(row_ids[u64(first + length)])]
+            column = column_of[u64(column_ids[u64(first + length)])]
+            rows[u64(length)], columns[u64(length)] = row, column
+            rows_seen += row != no_row
+            columns_seen += column != no_column
             length += 1
+            rows_before[u64(length)], columns_before[u64(length)] = rows_seen, columns_seen
         for p in range(max(start - first, 0), min(stop - first, length)):
-            row, column = rows[p], columns[p]
+            row, column = rows[u64(p)], columns[u64(p)]
             low, high = max(p - reach, 0), min(p + reach + 1, length)
             if plain:
-                row_sums[row] += columns_before[high] - columns_before[low] - (column >= 0)
-                column_sums[column] += rows_before[high] - rows_before[low] - (row >= 0)
+                row_sums[row] += (
+                    columns_before[u64(high)] - columns_before[u64(low)] - u64(column != no_column)
+                )
+                column_sums[column] += rows_before[u64(high)] - rows_before[u64(low)] - u64(row != no_row)
                 continue
             total = 0.0
             for q in range(low, high):
                 there, back = u64(reach + q - p), u64(reach + p - q)
-                total += weights[there] * column_scale[columns[q]]
-                column_sums[column * width + slots[back]] += weights[back] * row_scale[rows[q]]
+                total += weights[there] * column_scale[columns[u64(q)]]
+                column_sums[u64(column * width + slots[back])] += weights[back] * row_scale[rows[u64(q)]]
             row_sums[row] += total
         first += length + 1
 

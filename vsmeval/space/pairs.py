@@ -208,10 +208,13 @@ class Pairs:
 
     def each(self, function: Callable[..., Any], arguments: Mapping[str, Any]) -> list[Any]:
         """`function(u, v)` on each pair's two dense vectors. Only one pair is dense at a time."""
+        from threadpoolctl import threadpool_limits
+
         values = []
-        for u, v in zip(self._dense(self.u.ids), self._dense(self.v.ids), strict=True):
-            self.runtime.check()
-            values.append(function(u, v, **arguments))
+        with threadpool_limits(1, "blas"):  # handing a fresh vector to another core costs more than it saves
+            for u, v in zip(self._dense(self.u.ids), self._dense(self.v.ids), strict=True):
+                self.runtime.check()
+                values.append(function(u, v, **arguments))
         return values
 
     def _dense(self, ids: NDArray[np.intp]) -> Iterator[Floats]:

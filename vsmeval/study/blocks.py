@@ -18,6 +18,7 @@ from vsmeval.results.records import Value
 from vsmeval.study.inputs import Inputs, decoding, place_of
 from vsmeval.study.options import BLOCK, MODEL, SHARED, flag
 
+Files = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 _WITH_PARAMETERS = [name for name, kind in KINDS.items() if issubclass(kind, FunctionPlugin)]
 
 
@@ -72,6 +73,10 @@ def listed(value: Any, commas: bool = True) -> list[Any]:
     if isinstance(value, Iterable) and not isinstance(value, Mapping):
         return [item for part in value for item in listed(part, commas)]
     return [value]
+
+
+def plugin_files(given: Files, base: Path = Path()) -> tuple[Path, ...]:
+    return tuple(dict.fromkeys(place_of(str(item), base) for item in listed(given, commas=False)))
 
 
 @attrs.frozen

@@ -15,9 +15,9 @@ from vsmeval.results.records import Model
 from vsmeval.runtime import Display
 from vsmeval.study import benchmarks
 from vsmeval.study.benchmarks import Choice
-from vsmeval.study.blocks import Block, BlockParser, Given, listed
+from vsmeval.study.blocks import Block, BlockParser, Given, listed, plugin_files
 from vsmeval.study.expand import Expander
-from vsmeval.study.inputs import Inputs, decoding, place_of
+from vsmeval.study.inputs import Inputs, decoding
 from vsmeval.study.options import BLOCK, KEEPING, RUN, flag, parse_size
 from vsmeval.study.studyfile import Options, read_study
 
@@ -25,8 +25,6 @@ MAX_CELLS = 2_000_000
 PRESETS = Path(__file__).with_name("presets.toml")
 _DROPPED_IF_IDLE = ("lemmatizer", "context", "window")
 _ALWAYS_FINE = ("seed", "encoding", "encoding_errors")
-
-Files = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 
 @attrs.frozen
@@ -100,10 +98,6 @@ def plan(
     if scored:
         _warn_of_idle_files(settings.plugin, entries, registry, display)
     return Plan(entries, inputs, registry, settings)
-
-
-def plugin_files(given: Files, base: Path = Path()) -> tuple[Path, ...]:
-    return tuple(dict.fromkeys(place_of(str(item), base) for item in listed(given, commas=False)))
 
 
 def _warn_of_idle_files(
