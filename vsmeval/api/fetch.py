@@ -13,7 +13,6 @@ from vsmeval.plugin.registry import Registry
 from vsmeval.report.progress import Bars
 from vsmeval.report.tables import Cell, Report, Table
 from vsmeval.runtime import Display, Runtime
-from vsmeval.study.benchmarks import suites
 from vsmeval.study.inputs import DEFAULT_CORPUS
 
 Files = Sequence[Resource | Path]
@@ -77,7 +76,7 @@ def _check(file: Resource | Path, name: str, runtime: Runtime) -> int:
 
 
 def _wanted(names: list[str], large: bool, registry: Registry) -> Iterator[tuple[str, Files]]:
-    datasets, downloads, known = registry.all("dataset"), registry.all("download"), suites(registry)
+    datasets, downloads, known = registry.all("dataset"), registry.all("download"), registry.suites()
     if not names:
         yield from _obtainable(datasets)
     for name in [*(names or [DEFAULT_CORPUS]), *(download.name for download in downloads if large)]:

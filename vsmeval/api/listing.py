@@ -1,6 +1,7 @@
 """`plugins`: what is installed."""
 
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from vsmeval.errors import unknown_name
 from vsmeval.plugin.contracts import KINDS
@@ -8,14 +9,20 @@ from vsmeval.plugin.registry import Registry
 from vsmeval.report.listing import Listing
 from vsmeval.report.tables import Table
 from vsmeval.runtime import Display
-from vsmeval.study.benchmarks import suites
-from vsmeval.study.blocks import Files, plugin_files, setting
-from vsmeval.study.options import flag
+from vsmeval.study.options import flag, setting
+
+if TYPE_CHECKING:
+    from vsmeval.study.blocks import Files
 
 
-def plugins(*kinds: str, plugin: Files = (), display: Display | None = None) -> Listing:
+def plugins(*kinds: str, plugin: "Files" = (), display: Display | None = None) -> Listing:
     """Each plugin of those kinds (`weighters`, `metrics`, `suites`, ...), or of all, with its parameters."""
-    registry = Registry.installed(plugin_files(plugin))
+    files: tuple[Path, ...] = ()
+    if plugin:  # listing alone should not wait for the planner's imports
+        from vsmeval.study.blocks import plugin_files
+
+        files = plugin_files(plugin)
+    registry = Registry.installed(files)
     for failure in registry.failures:
         (display or Display()).warn(str(failure))
     known = [f"{kind}s" for kind in (*KINDS, "suite")]
@@ -30,7 +37,7 @@ def plugins(*kinds: str, plugin: Files = (), display: Display | None = None) -> 
 
 def _rows(kind: str, registry: Registry) -> list[list[str]]:
     if kind == "suite":
-        found = suites(registry).items()
+        found = registry.suites().items()
         return [[kind, name, "", "", ", ".join(d.name for d in members), ""] for name, members in found]
     return [
         [kind, p.name, ", ".join(p.aliases), registry.origin(p).package, p.summary, _parameters(p, registry)]

@@ -105,6 +105,14 @@ class Registry:
             raise UsageError(f"The {kind} {name!r} is defined by both {packages}. Remove or rename one.")
         return found[0]
 
+    def suites(self) -> dict[str, list[Any]]:
+        """The datasets of each suite."""
+        found: dict[str, list[Any]] = {}
+        for dataset in self.all("dataset"):
+            for suite in dataset.suites:
+                found.setdefault(suite, []).append(dataset)
+        return found
+
     def origin(self, plugin: Plugin) -> Origin:
         return self._origins[plugin]
 

@@ -55,14 +55,6 @@ def default_suite(language: str) -> str:
     return "core" if language == "en" else language
 
 
-def suites(registry: Registry) -> dict[str, list[Dataset]]:
-    found: dict[str, list[Dataset]] = {}
-    for dataset in registry.all("dataset"):
-        for suite in dataset.suites:
-            found.setdefault(suite, []).append(dataset)
-    return found
-
-
 def choose(
     spec: str, base: Path, language: str, decoding: tuple[str, str], registry: Registry
 ) -> Iterator[Choice]:
@@ -71,7 +63,7 @@ def choose(
         registry.get("dataset", spec)
         yield Choice(spec)
         return
-    known, suite = suites(registry), spec.lower()
+    known, suite = registry.suites(), spec.lower()
     if suite in known:
         for dataset in known[suite]:
             optional = dataset.withheld or suite == default_suite(language)

@@ -11,15 +11,14 @@ import attrs
 import numpy as np
 
 from vsmeval.errors import InputError, UsageError, VsmevalError, unknown_name
-from vsmeval.plugin.contracts import KINDS, FunctionPlugin, Plugin
+from vsmeval.plugin.contracts import KINDS, Plugin
 from vsmeval.plugin.parameters import Parameter
 from vsmeval.plugin.registry import Registry, from_function
 from vsmeval.results.records import Value
 from vsmeval.study.inputs import Inputs, decoding, place_of
-from vsmeval.study.options import BLOCK, MODEL, SHARED, flag
+from vsmeval.study.options import BLOCK, MODEL, WITH_PARAMETERS, flag, setting
 
 Files = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
-_WITH_PARAMETERS = [name for name, kind in KINDS.items() if issubclass(kind, FunctionPlugin)]
 
 
 @attrs.frozen
@@ -54,14 +53,6 @@ class Block:
     name: str = ""
     given: Mapping[str, Given] = attrs.Factory(dict)
     """Where each of `values` was typed."""
-
-
-def setting(plugin: Plugin, parameter: str, registry: Registry) -> str:
-    """The key that a model has for a plugin's parameter."""
-    if parameter in SHARED:
-        return parameter
-    namesakes = sum(registry.has(kind, plugin.name) for kind in _WITH_PARAMETERS)
-    return f"{plugin.kind}:{plugin.name}.{parameter}" if namesakes > 1 else f"{plugin.name}.{parameter}"
 
 
 def listed(value: Any, commas: bool = True) -> list[Any]:
@@ -167,9 +158,9 @@ class BlockParser:
         kind = "weighter" if kind == "weight" else kind
         if not owner:
             raise UsageError(f"--set takes NAME.PARAM=VALUES, as in posmi.alpha=0.75,1, not {name!r}.")
-        kinds = [k for k in _WITH_PARAMETERS if kind in ("", k) and self.registry.has(k, owner)]
+        kinds = [k for k in WITH_PARAMETERS if kind in ("", k) and self.registry.has(k, owner)]
         if not kinds:
-            known = (plugin.name for k in _WITH_PARAMETERS for plugin in self.registry.all(k))
+            known = (plugin.name for k in WITH_PARAMETERS for plugin in self.registry.all(k))
             raise self.registry.unknown(kind or "plugin", owner, known)
         if len(kinds) > 1:
             raise UsageError(

@@ -15,9 +15,9 @@ from vsmeval.plugin.bound import UNKEYED
 from vsmeval.plugin.readers import pick_reader
 from vsmeval.plugin.registry import Registry
 from vsmeval.results.records import Model, Value
-from vsmeval.study.blocks import Block, setting
+from vsmeval.study.blocks import Block
 from vsmeval.study.inputs import Inputs, decoding
-from vsmeval.study.options import MODEL, flag
+from vsmeval.study.options import MODEL, flag, setting
 
 MAX_MODELS = 200_000
 TRAINED = {"min_count": 5, "max_vocab": 100_000}

@@ -3,13 +3,18 @@
 import re
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import attrs
 
 from vsmeval.corpus.tokenizing import TOKENIZERS
 from vsmeval.errors import UsageError
+from vsmeval.plugin.contracts import KINDS, FunctionPlugin, Plugin
 from vsmeval.plugin.parameters import Parameter, Range
 from vsmeval.results.records import Model, Value
+
+if TYPE_CHECKING:
+    from vsmeval.plugin.registry import Registry
 
 
 @attrs.frozen
@@ -108,7 +113,16 @@ KEEPING: Mapping[str, Option] = {
 SHARED = ("window", "dim", "min_count", "max_vocab", "seed", "operator")
 """A plugin's parameter with one of these names is set by the option of that name."""
 
+WITH_PARAMETERS = [name for name, kind in KINDS.items() if issubclass(kind, FunctionPlugin)]
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12}
+
+
+def setting(plugin: Plugin, parameter: str, registry: "Registry") -> str:
+    """The key that a model has for a plugin's parameter."""
+    if parameter in SHARED:
+        return parameter
+    namesakes = sum(registry.has(kind, plugin.name) for kind in WITH_PARAMETERS)
+    return f"{plugin.kind}:{plugin.name}.{parameter}" if namesakes > 1 else f"{plugin.name}.{parameter}"
 
 
 def flag(name: str) -> str:

@@ -157,7 +157,7 @@ def _entries(
 
 def _choices(block: Block, language: str, registry: Registry) -> list[Choice]:
     suite = benchmarks.default_suite(language)
-    if not block.datasets and suite not in benchmarks.suites(registry):
+    if not block.datasets and suite not in registry.suites():
         raise UsageError(
             f"There is no benchmark for language {language!r}. Give your own with --dataset FILE."
         )

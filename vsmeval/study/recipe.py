@@ -18,9 +18,8 @@ from vsmeval.runtime import Runtime
 from vsmeval.space.lexicon import Needs
 from vsmeval.store import digest
 from vsmeval.study.benchmarks import Benchmark, Choice, choose, load
-from vsmeval.study.blocks import setting
 from vsmeval.study.inputs import Input, Inputs, decoding
-from vsmeval.study.options import MODEL
+from vsmeval.study.options import MODEL, setting
 from vsmeval.study.upkeep import Claim
 
 SUBSETS = ("subspace", "share", "tokens")
