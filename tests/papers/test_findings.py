@@ -81,6 +81,13 @@ def test_a_rival_without_a_score_gives_no_verdict(runtime):
     assert "it broke" in finding.reason
 
 
+@pytest.mark.parametrize(("noise", "verdict"), [(4, HOLDS), (0.2, Verdict.NOT_RUN)])
+def test_a_rival_without_a_score_only_keeps_a_claim_of_can_from_failing(runtime, noise, verdict):
+    rows = [*models(a=1, b=noise).rows, without_score({"name": "c"}, "d", "undefined", "it is constant")]
+    finding = judged(a_against("b", "c", some=True), "c", Models.of(rows, ["d"]), runtime)
+    assert finding.verdict is verdict
+
+
 def test_identical_models_do_not_show_that_there_is_no_gain(runtime):
     found = Models.of([noisy({"name": name}, "d", 1) for name in "ab"], ["d"])
     assert judged(a_against("b", rule=Rule("below", 0.02)), "c", found, runtime).verdict is Verdict.NOT_RUN

@@ -98,6 +98,16 @@ def judged(claim: Claim, corpus: str, models: Models, runtime: Runtime) -> Findi
     contrasts = [contrast for contrast in claim.contrasts(models) if contrast.first and contrast.second]
     if not contrasts:
         return None
+    scored = [c for c in contrasts if all(one.ranked for one in (*c.first.standings, *c.second.standings))]
+    if claim.some and 0 < len(scored) < len(contrasts):
+        # One contrast can show that something happens, but it takes all of them to show that it never does.
+        finding = _tested(claim, corpus, scored, runtime)
+        if finding.verdict is not Verdict.FAILS:
+            return finding
+    return _tested(claim, corpus, contrasts, runtime)
+
+
+def _tested(claim: Claim, corpus: str, contrasts: Sequence[Contrast], runtime: Runtime) -> Finding:
     sides = [side for contrast in contrasts for side in (contrast.first, contrast.second)]
     results = ResultSet(dict.fromkeys(row for side in sides for row in side.rows), sides[0].datasets)
     results = on_shared_items(results)
