@@ -167,3 +167,11 @@ def test_the_whole_of_fanaeepour(shared, mirror, tmp_path):
     assert len(list((tmp_path / "figures").iterdir())) == 6
     assert "| paper | 0.773 | 0.726 | 0.440 | 0.405 | 0.706 | 0.795 | 0.691 | 0.448 |" in report
     assert "| 10 | 200 | paper, S | 0.737 | 0.702 | 0.414 | 0.329 | 0.706 | 0.772 | 0.553 | 0.296 |" in report
+
+
+def test_the_verdicts_come_with_a_warning_when_coverage_is_low(folder):
+    arguments = ("kiela-clark", "--study", "study.toml", "--corpus", "parsed.conllu", "--out")
+    assert "cover under" not in " ".join(reproduce(*arguments, "full").stdout.split())
+    with (folder / "pairs.tsv").open("a") as stream:
+        stream.writelines(f"{a}x\t{b}x\t0.5\n" for a in WORDS[:10] for b in WORDS[10:20])
+    assert "cover under 50% of pairs" in " ".join(reproduce(*arguments, "thin").stdout.split())

@@ -92,7 +92,7 @@ class Reproduction(Report):
         return str(self)
 
     def remarks(self) -> list[str]:
-        """What was not run or went wrong."""
+        """What was not run, was barely covered or went wrong."""
         lines = []
         for one in self.assessments:
             name = one.experiment.name
@@ -102,6 +102,12 @@ class Reproduction(Report):
             for finding in (finding for finding in one.findings if finding.reason):
                 where = f" on {finding.corpus}" if finding.corpus else ""
                 lines.append(f'Not run: {name}, "{finding.claim.text}"{where}: {finding.reason}.')
+        rows = (row for one in self.assessments for row in one.models.rows if row.status == "ok")
+        if thin := dict.fromkeys(row.dataset for row in rows if row.covered < notes.LOW_COVERAGE * row.total):
+            lines.append(
+                f"Some models cover under {notes.LOW_COVERAGE:.0%} of {', '.join(thin)}. "
+                "A verdict speaks only for the covered items."
+            )
         if absent := [name for name in self.record.missing if name in self.paper.withheld]:
             lines.append(
                 f"Our aggregates are without {', '.join(absent).upper()}, unlike the paper's. "
