@@ -1,8 +1,10 @@
 """The errors that vsmeval reports as one message, without a traceback."""
 
 import difflib
+import errno
 from collections.abc import Iterable
 from os import PathLike
+from typing import TypeGuard
 
 
 class VsmevalError(Exception):
@@ -39,6 +41,11 @@ class CacheError(VsmevalError):
 
 class PluginError(VsmevalError):
     """A plugin raised, or broke its contract."""
+
+
+def is_disk_full(error: BaseException) -> TypeGuard[OSError]:
+    """Whether a write failed for want of room, which is no plugin's fault."""
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG)
 
 
 def unknown_name(kind: str, name: str, known: Iterable[str], otherwise: str = "") -> UsageError:

@@ -83,9 +83,6 @@ class Store:
             self.root.mkdir(parents=True, exist_ok=True)
         self.writable = os.access(self.root, os.W_OK)
 
-    def __reduce__(self) -> tuple[type, tuple[Path]]:
-        return Store, (self.root,)
-
     def has(self, stage: str, key: str) -> bool:
         return self._place(stage, key).exists()
 

@@ -25,14 +25,18 @@ def plugins(*kinds: str, plugin: "Files" = (), display: Display | None = None) -
     registry = Registry.installed(files)
     for failure in registry.failures:
         (display or Display()).warn(str(failure))
-    known = [f"{kind}s" for kind in (*KINDS, "suite")]
-    wanted = [kind.lower().removesuffix("s").removesuffix("er") for kind in kinds]
-    for kind, stem in zip(kinds, wanted, strict=True):
-        if not any(name.removesuffix("s").removesuffix("er") == stem for name in known):
-            raise unknown_name("kind of plugin", kind, known)
-    chosen = [name for name in known if not kinds or name.removesuffix("s").removesuffix("er") in wanted]
-    rows = [row for name in chosen for row in _rows(name.removesuffix("s"), registry)]
+    known = {_stem(kind): kind for kind in (*KINDS, "suite")}
+    for kind in kinds:
+        if _stem(kind) not in known:
+            raise unknown_name("kind of plugin", kind, (f"{name}s" for name in known.values()))
+    wanted = set(map(_stem, kinds)) or known
+    rows = [row for stem, kind in known.items() if stem in wanted for row in _rows(kind, registry)]
     return Listing(Table(["kind", "name", "aliases", "package", "summary", "parameters"], rows))
+
+
+def _stem(kind: str) -> str:
+    """The same for `weighters`, `weighter` and `weights`."""
+    return kind.lower().removesuffix("s").removesuffix("er")
 
 
 def _rows(kind: str, registry: Registry) -> list[list[str]]:

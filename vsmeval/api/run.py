@@ -1,7 +1,6 @@
 """`run`: build models and score them."""
 
 import os
-from collections import Counter
 from typing import Any
 
 import attrs
@@ -27,7 +26,6 @@ _SAMPLE = (
 
 @attrs.frozen
 class Finished:
-    plan: Plan
     results: Results
     succeeded: bool
     """Whether every cell has a score or is undefined, leaving aside optional datasets that cannot be had."""
@@ -58,7 +56,7 @@ def run_plan(planned: Plan, pantry: Pantry) -> Finished:
     results = execute.execute(planned, pantry, _workers(planned, pantry))
     sample = planned.inputs.get(f"corpus:{DEFAULT_CORPUS}")
     advice = [_SAMPLE] if sample and sample.download else []
-    return Finished(planned, Results(results), _succeeded(planned, results), advice)
+    return Finished(Results(results), _succeeded(planned, results), advice)
 
 
 def dry_run(study: Study = None, *, display: Display | None = None, **options: Any) -> Table:
@@ -83,7 +81,7 @@ def dry_run(study: Study = None, *, display: Display | None = None, **options: A
         ]
         done = sum(cell.row_key(planned.settings) in known for cell in cells)
     notes = [f"{done:,} of the cells are already in {planned.settings.out}."] if planned.settings.out else []
-    missing = Counter(str(cell.benchmark.missing) for cell in cells if cell.benchmark.missing)
+    missing = dict.fromkeys(str(cell.benchmark.missing) for cell in cells if cell.benchmark.missing)
     caption = (
         f"{len(cells):,} cells: {len(recipes):,} models on {len({c.benchmark for c in cells}):,} datasets"
     )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import errno
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +12,7 @@ import numpy as np
 
 from vsmeval.counts.cells import Cells, Floats, Formula
 from vsmeval.counts.matrix import Counts
-from vsmeval.errors import PluginError, VsmevalError
+from vsmeval.errors import PluginError, VsmevalError, is_disk_full
 from vsmeval.files import content_hash, is_hidden
 from vsmeval.plugin.registry import Origin, Registry, describe
 from vsmeval.results.records import Value
@@ -68,7 +67,7 @@ class Bound:
             yield
         except (Exception, SystemExit) as error:
             meant = isinstance(error, VsmevalError) and type(error) is not PluginError
-            if meant or (isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG)):
+            if meant or is_disk_full(error):
                 raise
             name = f"{self.plugin.kind.capitalize()} {self.plugin.name!r} from {self.origins[0].package}"
             raise BlamedError(f"{name} failed: {describe(error)}") from error

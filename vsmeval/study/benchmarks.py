@@ -16,7 +16,7 @@ from vsmeval.plugin.registry import Origin, Registry
 from vsmeval.results.records import DatasetInfo
 from vsmeval.runtime import Runtime
 from vsmeval.store import digest
-from vsmeval.study.inputs import place_of
+from vsmeval.study.inputs import place_of, stem_of
 
 DEFAULT_TASK = "similarity"
 COUNTS_VARIANTS = "kiela-clark"
@@ -79,8 +79,7 @@ def choose(
         names = (name for dataset in registry.all("dataset") for name in (dataset.name, *dataset.aliases))
         raise registry.unknown("dataset", spec, [*names, *known])
     place = place_of(spec, base)
-    stem = place.name if place.is_dir() else Path(Source(place).name).stem
-    yield Choice(stem, str(place), task if named else None, decoding)
+    yield Choice(stem_of(place), str(place), task if named else None, decoding)
 
 
 def distinct(choices: list[Choice], registry: Registry) -> list[Choice]:

@@ -158,9 +158,10 @@ def _units(cells: list[Cell], found: dict[Cell, Result]) -> list[Unit]:
 
     def order(unit: Unit) -> list[int]:
         recipe = unit.cells[0].recipe
-        stages = {"tokens": "corpus", "corpus": "corpus", "counts": "max_contexts", "weights": "weight"}
         keys = [
-            getattr(recipe, f"{stage}_key") if key in recipe.model else "" for stage, key in stages.items()
+            *((recipe.tokens_key, recipe.corpus_key) if "corpus" in recipe.model else ("", "")),
+            recipe.counts_key if recipe.has_counts else "",
+            recipe.weights_key if "weight" in recipe.model else "",
         ]
         return [*(seen.setdefault(key, len(seen)) for key in keys), -int(recipe.model.get("dim") or 0)]
 

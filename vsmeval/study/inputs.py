@@ -28,6 +28,11 @@ def decoding(model: Model) -> tuple[str, str]:
     return source.encoding, source.errors
 
 
+def stem_of(place: Path) -> str:
+    """What a user's input is called: a folder's name, or a file's less its format and compression."""
+    return place.name if place.is_dir() else Path(Source(place).name).stem
+
+
 def place_of(spec: str, base: Path) -> Path:
     """The absolute path that was typed. A link keeps its own name."""
     return Path(os.path.abspath(base / Path(spec).expanduser()))  # noqa: PTH100
@@ -125,7 +130,7 @@ class Inputs(dict[str, Input]):
             files, hashed = [path], companions(path)
         place, stamps = place_of(spec, base), {file.absolute(): _stamp(file) for file in files}
         found = Input(content_hash(hashed), str(place), tuple(stamps), stamps=stamps)
-        stem = place.name if place.is_dir() else Path(Source(place).name).stem
+        stem = stem_of(place)
         stem = stem if place.exists() else f"{place.parent.name}/{place.name}"
         names = [label] if label else [stem, place.name, f"{place.parent.name}/{stem}"]
         return self._named(role, names, found)

@@ -1,6 +1,5 @@
 """Score the models that share one space, doing only what is not in the store."""
 
-import errno
 import functools
 import json
 import operator
@@ -14,7 +13,14 @@ from typing import Any
 import attrs
 import numpy as np
 
-from vsmeval.errors import CacheError, PluginError, UnavailableError, UndefinedError, VsmevalError
+from vsmeval.errors import (
+    CacheError,
+    PluginError,
+    UnavailableError,
+    UndefinedError,
+    VsmevalError,
+    is_disk_full,
+)
 from vsmeval.plugin.bound import Bound
 from vsmeval.plugin.registry import describe
 from vsmeval.results.measures import scored
@@ -102,7 +108,7 @@ class Scorer:
         except CacheError:
             raise
         except Exception as error:
-            if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG):
+            if is_disk_full(error):
                 raise store.unwritable(error) from error
             if not isinstance(error, UndefinedError) and not any(error is known for known in self.errors):
                 self.errors.append(error)

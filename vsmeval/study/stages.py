@@ -22,7 +22,7 @@ from vsmeval.space.lexicon import Lexicon, Needs
 from vsmeval.space.weighted import WeightedSpace
 from vsmeval.store import digest
 from vsmeval.study.inputs import Input, decoding
-from vsmeval.study.recipe import Recipe
+from vsmeval.study.recipe import SUBSETS, Recipe
 
 T = TypeVar("T")
 
@@ -130,7 +130,7 @@ class Stages:
 
     def _part(self, recipe: Recipe) -> Corpus:
         corpus, model = self._shared("tokens", recipe.tokens_key, lambda: self._read(recipe)), recipe.model
-        if any(key in model for key in ("subspace", "share", "tokens")):
+        if any(key in model for key in SUBSETS):
             from vsmeval.corpus import subset
 
             if "subspace" in model:
