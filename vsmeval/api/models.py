@@ -68,9 +68,8 @@ class OpenModel:
     def benchmark(self, spec: str | os.PathLike[str]) -> OpenBenchmark:
         pantry, name = self.recipe.pantry, os.fspath(spec)
         name = self.sources.get(f"dataset:{name}", (name,))[0]
-        choices = list(
-            benchmarks.choose(name, Path(), self.recipe.language, decoding(self.model), pantry.registry)
-        )
+        codec = decoding(self.model, "dataset")
+        choices = list(benchmarks.choose(name, Path(), self.recipe.language, codec, pantry.registry))
         if len(choices) > 1:
             raise UsageError(
                 f"{name} is a suite. Name one of: {', '.join(choice.name for choice in choices)}."
@@ -117,9 +116,9 @@ def build(folder: Folder = None, selector: str | None = None, **options: Any) ->
 
 
 def _recalled(model: Model, sources: Mapping[str, tuple[str, ...]], given: dict[str, Any]) -> dict[str, Any]:
-    """A stored model's options. Only the place of its corpus or vectors may be given anew."""
+    """A stored model's options. Only its files' places, and the dataset's encoding, may be given anew."""
     for key in given:
-        if key in BLOCK and key not in ("corpus", "vectors"):
+        if key in BLOCK and key not in ("corpus", "vectors", "dataset_encoding"):
             raise UsageError(
                 f"{flag(key)} cannot change a stored model. Choose one with a selector: KEY=VALUE."
             )
@@ -134,6 +133,12 @@ def _require_unchanged(recipe: Recipe, provenance: Provenance, pantry: Pantry) -
             raise UnavailableError(
                 f"{found.place or name} is not the {role} that this model was scored with: it has changed. "
                 f"Run the study again, or give the original with --{role}."
+            )
+    for name, content in recipe.plugin("embedder").contents.items():
+        if provenance.inputs.get(name, content) != content:
+            role = name.partition(":")[0]
+            raise UnavailableError(
+                f"The embedder's {role} has changed since it was scored. Run the study again."
             )
     for origin in recipe.origins:
         if origin.package != "vsmeval" and provenance.code.get(origin.package, origin.code) != origin.code:

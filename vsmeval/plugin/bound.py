@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,7 +18,7 @@ from vsmeval.files import content_hash, is_hidden
 from vsmeval.plugin.registry import Origin, Registry, describe
 from vsmeval.results.records import Value
 from vsmeval.space.pairs import Measurer, Pairs
-from vsmeval.store import digest
+from vsmeval.store import digest, is_volatile, volatile_key
 
 UNKEYED = ("device",)
 """Parameters that say where work runs, not what it computes."""
@@ -30,6 +31,17 @@ def _content(path: Path) -> str:
     return content_hash(filter(Path.is_file, found))
 
 
+def _identify(plugin: Any, name: str, value: str) -> tuple[str, str | None]:
+    """The value that the plugin is given for one of PLACES, and a hash of what it names, if it names any."""
+    pin = getattr(plugin, "pin", None) if name == "model" else None
+    pinned = pin(value) if pin else value
+    if pinned is None:
+        return value, volatile_key()
+    if os.path.exists(pinned):  # noqa: PTH110 - a name may be no valid path
+        return pinned, _content(Path(pinned))
+    return pinned, pin and digest(pinned)
+
+
 @attrs.frozen(eq=False)
 class Bound:
     plugin: Any
@@ -38,6 +50,8 @@ class Bound:
     arguments: Mapping[str, Any]
     key: str
     """Changes with the plugin's code and with its arguments."""
+    contents: Mapping[str, str] = attrs.Factory(dict)
+    """A hash of each model or file that an argument names, under a name that holds no absolute path."""
 
     @classmethod
     def of(cls, registry: Registry, plugin: Any, values: Mapping[str, Value] | None = None) -> Bound:
@@ -50,11 +64,15 @@ class Bound:
                 arguments[name] = attrs.evolve(inner.plugin, function=inner)
                 origins += inner.origins
         keyed = {name: value for name, value in values.items() if name not in UNKEYED}
-        files = [
-            _content(Path(value)) for name in PLACES if isinstance(value := values.get(name), str) and value
-        ]
-        key = digest(plugin.kind, plugin.name, keyed, files, [origin.code for origin in origins])
-        return cls(plugin, tuple(origins), arguments, key)
+        contents = {}
+        for name in PLACES:
+            if isinstance(value := values.get(name), str) and value:
+                arguments[name], found = _identify(plugin, name, value)
+                if found:
+                    contents[f"{name}:{digest(value) if Path(value).is_absolute() else value}"] = found
+        key = digest(plugin.kind, plugin.name, keyed, contents, [origin.code for origin in origins])
+        known = {name: found for name, found in contents.items() if not is_volatile(found)}
+        return cls(plugin, tuple(origins), arguments, key, known)
 
     def __call__(self, *given: Any) -> Any:
         with self.guard():

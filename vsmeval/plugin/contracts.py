@@ -122,6 +122,10 @@ class Embedder(FunctionPlugin):
     """It gives a DenseSpace that is worth caching, of a limited vocabulary, scored by cosine by default."""
     repeatable: bool = True
     """Whether the same input and seed give the same vectors."""
+    pin: Callable[[str], str | None] | None = None
+    """`pin(model)` spells its `model` parameter so that it can never mean another; None if it cannot."""
+    counts: Callable[..., Any] | None = None
+    """`counts(corpus, runtime, **parameters) -> Counts`, for export, if it counts a corpus for itself."""
 
 
 @attrs.frozen(eq=False, slots=False, kw_only=True)

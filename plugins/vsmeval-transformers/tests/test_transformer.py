@@ -1,6 +1,8 @@
 import math
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -119,3 +121,33 @@ def test_a_run_scores_pairs_and_notices_that_a_model_folder_has_changed(folder, 
     with torch.no_grad():
         network.embeddings.word_embeddings.weight.neg_()
     assert not np.allclose(run().outcome.values, before.outcome.values, atol=1e-3)
+
+
+def test_a_folder_without_its_tokeniser_is_refused(folder, tmp_path):
+    for name in ("config.json", "model.safetensors"):
+        (tmp_path / name).symlink_to(Path(folder, name))
+    with pytest.raises(vsmeval.UnavailableError, match="has no tokeniser"):
+        embed(WORDS, model=str(tmp_path))
+
+
+def test_a_name_is_scored_at_its_current_revision(folder, tmp_path, monkeypatch):
+    from safetensors.numpy import load_file, save_file
+
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    repository, old, new = tmp_path / "models--me--mine", "a" * 40, "b" * 40
+    for commit in (old, new):
+        shutil.copytree(folder, repository / "snapshots" / commit)
+    weights = load_file(Path(folder, "model.safetensors"))
+    weights["embeddings.word_embeddings.weight"] *= -1
+    save_file(weights, repository / "snapshots" / new / "model.safetensors")
+    (repository / "refs").mkdir()
+    (tmp_path / "pairs.tsv").write_text("car\tautomobile\t9\ncat\tdog\t6\nzygote\tparliament\t1\n")
+
+    def similarities(main, model="me/mine"):
+        (repository / "refs" / "main").write_text(main)
+        options = {"set": f"transformer.model={model}", "dataset": tmp_path / "pairs.tsv"}
+        return vsmeval.run(embedder="transformer", **options)[0].outcome.values
+
+    before = similarities(old)
+    assert not np.allclose(similarities(new), before, atol=1e-3)
+    assert_allclose(similarities(new, f"me/mine@{old}"), before)

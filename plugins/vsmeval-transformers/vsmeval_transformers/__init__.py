@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 import vsmeval
+from vsmeval_transformers.hub import pin
 
 Pooling = Literal["mean", "max", "first", "last", "cls", "sentence"]
 
@@ -11,7 +12,9 @@ def transformer(
     request: vsmeval.Request,
     runtime: vsmeval.Runtime,
     *,
-    model: Annotated[str, "a name on Hugging Face, or a folder"] = "sentence-transformers/all-MiniLM-L6-v2",
+    model: Annotated[
+        str, "a name[@revision] on Hugging Face, or a folder"
+    ] = "sentence-transformers/all-MiniLM-L6-v2",
     layer: Annotated[int, "0 is the input embeddings, 1 the first layer and -1 the last"] = -1,
     pooling: Annotated[Pooling, "how the states of a word's pieces become one vector"] = "mean",
     device: Annotated[str, "where PyTorch computes: cpu, cuda, cuda:1, mps"] = "cpu",
@@ -29,5 +32,7 @@ def transformer(
 @vsmeval.hookimpl
 def vsmeval_embedders() -> list[vsmeval.Embedder]:
     return [
-        vsmeval.Embedder("transformer", transformer, aliases=["transformers"], eats="words", trained=False)
+        vsmeval.Embedder(
+            "transformer", transformer, aliases=["transformers"], eats="words", trained=False, pin=pin
+        )
     ]

@@ -1,7 +1,6 @@
 """Run words through a model, one word to a sequence."""
 
 import itertools
-import os
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -14,6 +13,7 @@ import transformers
 from numpy.typing import NDArray
 
 import vsmeval
+from vsmeval_transformers import hub
 
 MAX_PIECES = 512
 BATCH_PIECES = 2048
@@ -50,14 +50,18 @@ class Encoder:
             torch.zeros(1, device=device).cpu()
         except (RuntimeError, AssertionError, ImportError) as error:
             raise vsmeval.UsageError(f"PyTorch cannot use --device {device}: {_gist(error)}") from None
-        offline = os.environ.get("VSMEVAL_OFFLINE", "").lower() not in ("", "0", "false", "no")
-        safely: dict[str, Any] = {"local_files_only": offline, "trust_remote_code": False}
+        (name, revision), offline = hub.located(model), hub.is_offline()
+        safely: dict[str, Any] = {
+            "revision": revision,
+            "local_files_only": offline,
+            "trust_remote_code": False,
+        }
         try:
             with _quietly():
                 # The space makes a byte-level tokeniser read a word as it does inside a sentence.
-                tokenizer = transformers.AutoTokenizer.from_pretrained(model, add_prefix_space=True, **safely)
+                tokenizer = transformers.AutoTokenizer.from_pretrained(name, add_prefix_space=True, **safely)
                 network, report = transformers.AutoModel.from_pretrained(
-                    model, dtype=torch.float32, use_safetensors=True, output_loading_info=True, **safely
+                    name, dtype=torch.float32, use_safetensors=True, output_loading_info=True, **safely
                 )
         except (OSError, ValueError) as error:
             hint = " VSMEVAL_OFFLINE forbids downloads." if offline else ""
@@ -68,6 +72,10 @@ class Encoder:
             key for key in report["missing_keys"] if not key.startswith(("pooler.", "decoder."))
         ):
             raise vsmeval.UnavailableError(f"The model {model!r} lacks weights, such as {missing[0]}.")
+        if not set(tokenizer.get_vocab().values()).difference(tokenizer.all_special_ids):
+            raise vsmeval.UnavailableError(
+                f"The model {model!r} has no tokeniser. Save that beside it, with its own `save_pretrained`."
+            )
         if network.config.is_encoder_decoder:
             network = network.get_encoder()
         layers = network.config.num_hidden_layers
