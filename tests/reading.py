@@ -1,12 +1,17 @@
 """Read files as a run does, and turn a Corpus back into Python values."""
 
 import functools
-from collections import Counter
+import math
+from collections import Counter, deque
+from contextlib import suppress
+
+import numpy as np
 
 from vsmeval.builtin.readers import vsmeval_readers
 from vsmeval.corpus.build import read_corpus
 from vsmeval.corpus.model import DOCUMENT_END
 from vsmeval.corpus.tokenizing import Tokenizing
+from vsmeval.errors import InputError
 from vsmeval.files import Source
 from vsmeval.plugin.readers import pick_reader
 from vsmeval.runtime import Runtime
@@ -29,8 +34,23 @@ def read(*files, reader=None, tokenizing=None, jobs=2, **parameters):
     return read_corpus("corpus", volatile_key(), parts, tokenizing or Tokenizing(), runtime)
 
 
-_RUNTIMES = []
+_RUNTIMES = deque(maxlen=20)
 """A volatile corpus's files last as long as its runtime."""
+
+
+def read_soundly(path, reader, **options):
+    """For the fuzzer: a file, whichever reader it would pick, gives this one a sound corpus or is refused."""
+    with suppress(InputError):
+        pick_reader(Source(path), READERS.values())
+    corpus = read(path, reader=reader, jobs=1, **options)
+    if corpus.counts is not None:
+        assert all(0 < count < math.inf for count in events(corpus).values())
+        return
+    shapes = [[list(map(len, d)) for d in documents(corpus, layer)] for layer in corpus.layers]
+    assert all(shape == shapes[0] for shape in shapes) and all(corpus.form.labels)
+    if corpus.heads is not None:
+        sentence = np.cumsum(corpus.form.ids.read() < 0)
+        assert (sentence[np.arange(len(sentence)) + corpus.heads.read()] == sentence).all()
 
 
 def documents(corpus, layer="form"):

@@ -9,6 +9,7 @@ import unicodedata
 import zipfile
 
 import pytest
+from fuzzing import fuzz
 from reading import documents, read
 
 from vsmeval.corpus import blocks, build, spool
@@ -67,6 +68,18 @@ def test_random_text_is_tokenised_by_the_definition(file, monkeypatch, tokenizer
     text = "".join(random.Random(block).choices(PIECES, k=5000))
     corpus = read(file(text), reader="text", tokenizing=Tokenizing(tokenizer), jobs=jobs, wrapped=wrapped)
     assert documents(corpus) == by_definition(text, tokenizer, wrapped)
+
+
+def test_fuzz(tmp_path, monkeypatch):
+    monkeypatch.setattr(blocks, "HEAD", 16)
+    monkeypatch.setattr(blocks, "BLOCK", 61)
+
+    def check(path):
+        for tokenizer in ("words", "whitespace"):
+            found = documents(read(path, reader="text", tokenizing=Tokenizing(tokenizer), jobs=1))
+            assert found == by_definition(path.read_bytes().decode("utf-8-sig"), tokenizer)
+
+    fuzz(tmp_path / "corpus", ["".join(random.Random(0).choices(PIECES, k=150)).encode()], check, rounds=20)
 
 
 def test_real_text_is_tokenised_by_the_definition(file, shared):

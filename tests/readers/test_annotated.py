@@ -1,12 +1,14 @@
 """Formats with tags, lemmas, heads or categories."""
 
+import functools
 import lzma
 import random
 import unicodedata
 from xml.sax.saxutils import escape, quoteattr
 
 import pytest
-from reading import READERS, documents, read
+from fuzzing import fuzz
+from reading import READERS, documents, read, read_soundly
 
 from vsmeval.corpus import blocks
 from vsmeval.errors import InputError, UsageError
@@ -37,7 +39,7 @@ DOCUMENTS = [[sentence(GENERATOR) for _ in range(GENERATOR.randint(1, 5))] for _
 CONLL = "{id}\t{form}\t{lemma}\t{pos}\t_\t_\t{head}\t{relation}\t_\t_\n"
 
 
-def laid_out(document, sentence, token):
+def laid_out(documents, document, sentence, token):
     def bracketed(word):
         return {
             "penn": word["form"].replace("(", "-LRB-"),
@@ -49,17 +51,13 @@ def laid_out(document, sentence, token):
         document.format(
             "".join(sentence.format("".join(token.format(**w, **bracketed(w)) for w in s)) for s in d)
         )
-        for d in DOCUMENTS
+        for d in documents
     )
 
 
-def vertical(token):
-    return laid_out('<text id="ukwac:http://a.example/?b&c">\n{}</text>\n', "<s>\n{}</s>\n", token)
-
-
-def auto():
+def auto(documents):
     lines = []
-    for article, document in enumerate(DOCUMENTS):
+    for article, document in enumerate(documents):
         for number, words in enumerate(document, 1):
             leaves = [
                 "(<L {ccg} {pos} XX {} {ccg}>)".format(w["form"].replace("(", "-LRB-"), **w) for w in words
@@ -71,35 +69,45 @@ def auto():
     return "\n".join(lines)
 
 
-BNC = laid_out(
-    "<div><p>{}</p></div>\n", '<s n="1"><hi>{}</hi><gap/><w/></s>\n', '<w c5="{pos}-X" hw={hw}>{xml} </w>'
-)
-PARSED = "form lemma pos relation heads"
-FORMATS = {
-    "conllu": ("conllu", laid_out("# newdoc\n{}", "# text = x\n{}\n", CONLL), PARSED),
-    "ukwac": ("vertical", vertical("{form}\t{pos}\t{lemma}\n"), "form lemma pos"),
-    "lemma first": ("vertical", vertical("{form}\t{lemma}\t{pos}\n"), "form lemma pos"),
-    "pukwac": ("vertical", vertical("{form}\t{lemma}\t{pos}\t{id}\t{head}\t{relation}\n"), PARSED),
-    "korp": (
-        "vertical",
-        laid_out("<text>\n{}</text>\n", "<sentence id='1'>\n{}</sentence>\n", CONLL),
-        PARSED,
-    ),
-    "reparsed": ("vertical", vertical(CONLL), PARSED),
-    "bnc": ("bnc", f"<bncDoc><teiHeader>no</teiHeader><wtext>{BNC}</wtext></bncDoc>", "form lemma pos"),
-    "supertags": ("candc", "# generated\n\n" + laid_out("{}", "{}\n", "{penn}|{pos}|{ccg} "), "form pos ccg"),
-    "parser": (
-        "candc",
-        "# generated\n\n" + laid_out("{}", "(det a_1 b_2)\n<c> {}\n\n", "{form}|{lemma}|{pos}|I-NP|O|{ccg} "),
-        "form lemma pos ccg",
-    ),
-    "auto": ("ccgbank", auto(), "form pos ccg"),
-    "pmb": (
-        "pmb",
-        laid_out("# newdoc id = a\n{}", "{}\n", "{form}\t{form}\t{lemma}\tX\t{ccg}\tO\t[]\n"),
-        "form lemma ccg",
-    ),
-}
+def formats(documents):
+    """The reader, the text and the columns of each format."""
+    lay = functools.partial(laid_out, documents)
+
+    def vertical(token):
+        return lay('<text id="ukwac:http://a.example/?b&c">\n{}</text>\n', "<s>\n{}</s>\n", token)
+
+    bnc = lay(
+        "<div><p>{}</p></div>\n", '<s n="1"><hi>{}</hi><gap/><w/></s>\n', '<w c5="{pos}-X" hw={hw}>{xml} </w>'
+    )
+    parsed = "form lemma pos relation heads"
+    return {
+        "conllu": ("conllu", lay("# newdoc\n{}", "# text = x\n{}\n", CONLL), parsed),
+        "ukwac": ("vertical", vertical("{form}\t{pos}\t{lemma}\n"), "form lemma pos"),
+        "lemma first": ("vertical", vertical("{form}\t{lemma}\t{pos}\n"), "form lemma pos"),
+        "pukwac": ("vertical", vertical("{form}\t{lemma}\t{pos}\t{id}\t{head}\t{relation}\n"), parsed),
+        "korp": (
+            "vertical",
+            lay("<text>\n{}</text>\n", "<sentence id='1'>\n{}</sentence>\n", CONLL),
+            parsed,
+        ),
+        "reparsed": ("vertical", vertical(CONLL), parsed),
+        "bnc": ("bnc", f"<bncDoc><teiHeader>no</teiHeader><wtext>{bnc}</wtext></bncDoc>", "form lemma pos"),
+        "supertags": ("candc", "# generated\n\n" + lay("{}", "{}\n", "{penn}|{pos}|{ccg} "), "form pos ccg"),
+        "parser": (
+            "candc",
+            "# generated\n\n" + lay("{}", "(det a_1 b_2)\n<c> {}\n\n", "{form}|{lemma}|{pos}|I-NP|O|{ccg} "),
+            "form lemma pos ccg",
+        ),
+        "auto": ("ccgbank", auto(documents), "form pos ccg"),
+        "pmb": (
+            "pmb",
+            lay("# newdoc id = a\n{}", "{}\n", "{form}\t{form}\t{lemma}\tX\t{ccg}\tO\t[]\n"),
+            "form lemma ccg",
+        ),
+    }
+
+
+FORMATS = formats(DOCUMENTS)
 
 
 @pytest.mark.parametrize(
@@ -125,20 +133,11 @@ def test_the_same_sentences_in_any_format_give_the_same_corpus(
         assert corpus.heads.read().tolist() == [offset for sentence in offsets for offset in sentence]
 
 
-@pytest.mark.parametrize("name", FORMATS)
-def test_a_damaged_file_gives_a_corpus_or_a_clear_refusal(tmp_path, name):
-    reader, text, _ = FORMATS[name]
-    generator, refused = random.Random(name), 0
-    for _ in range(12):
-        content = bytearray(text.encode()[: generator.randrange(1, 600)])
-        for _ in range(2):
-            content[generator.randrange(len(content))] = generator.choice(b"\t\n |/<>(0")
-        (tmp_path / "corpus").write_bytes(content)
-        try:
-            assert documents(read(tmp_path / "corpus", reader=reader))
-        except InputError:
-            refused += 1
-    assert refused
+@pytest.mark.parametrize("reader", dict.fromkeys(reader for reader, _, _ in FORMATS.values()))
+def test_fuzz(tmp_path, monkeypatch, reader):
+    monkeypatch.setattr(blocks, "BLOCK", 301)
+    samples = [text.encode() for name, text, _ in formats(DOCUMENTS[:3]).values() if name == reader]
+    fuzz(tmp_path / "corpus", samples, lambda path: read_soundly(path, reader), rounds=20)
 
 
 def conll(*rows):

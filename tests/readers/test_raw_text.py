@@ -4,7 +4,8 @@ import json
 from xml.sax.saxutils import escape
 
 import pytest
-from reading import READERS, documents, read
+from fuzzing import fuzz
+from reading import READERS, documents, read, read_soundly
 
 from vsmeval.builtin.readers.wikitext import prose
 from vsmeval.errors import InputError
@@ -36,26 +37,23 @@ DUMP = (
 )
 
 
-@pytest.mark.parametrize(
-    ("reader", "content"),
-    [
-        ("mediawiki", DUMP),
-        ("jsonl", each(lambda title, text: json.dumps({"id": 1, "text": f"{title}\n{text}"}) + "\n")),
-        ("wikiextractor", each(lambda a, b: f'<doc id="1" url="u" title="{a}">\n{a}\n\n{b}<br>\n\n</doc>')),
-        (
-            "wikiextractor",
-            each(lambda a, b: f'<doc id="1" url="u" title="{a}">\n{a}\n{escape(b + "<ref>x</ref>")}\n</doc>'),
-        ),
-        (
-            "wikiextractor",
-            each(
-                lambda a, b: json.dumps({"id": "1", "revid": "2", "url": "u", "title": a, "text": escape(b)})
-            ),
-        ),
-        ("wac", each(lambda title, text: f"CURRENT URL http://a.example/\n{title}\n{text}")),
-    ],
-    ids=lambda value: value[:13],
-)
+FORMATS = [
+    ("mediawiki", DUMP),
+    ("jsonl", each(lambda title, text: json.dumps({"id": 1, "text": f"{title}\n{text}"}) + "\n")),
+    ("wikiextractor", each(lambda a, b: f'<doc id="1" url="u" title="{a}">\n{a}\n\n{b}<br>\n\n</doc>')),
+    (
+        "wikiextractor",
+        each(lambda a, b: f'<doc id="1" url="u" title="{a}">\n{a}\n{escape(b + "<ref>x</ref>")}\n</doc>'),
+    ),
+    (
+        "wikiextractor",
+        each(lambda a, b: json.dumps({"id": "1", "revid": "2", "url": "u", "title": a, "text": escape(b)})),
+    ),
+    ("wac", each(lambda title, text: f"CURRENT URL http://a.example/\n{title}\n{text}")),
+]
+
+
+@pytest.mark.parametrize(("reader", "content"), FORMATS, ids=lambda value: value[:13])
 def test_the_same_pages_in_any_format_give_the_same_corpus(tmp_path, reader, content):
     path = tmp_path / "corpus.txt"
     path.write_text(content, "utf-8-sig", newline="\r\n")
@@ -150,18 +148,18 @@ def test_a_name_picks_a_reader_and_two_claims_are_refused(tmp_path):
         pick_reader(Source(tmp_path / "A.SRT"), [mine, yours])
 
 
-@pytest.mark.parametrize(
-    ("wikitext", "want"),
-    [
-        ("'''Otter'''s [[swim]] in [[River Wye|river]]s", "Otters swim in rivers"),
-        ("a {{cite|b={{c|[[d]]}}}} e<ref name=x>f</ref><ref name=y/> <!-- g --><math>x^2</math>", "a e"),
-        ("[[File:a.jpg|thumb|An [[otter]]]][[Bild:b.png|x]][[Category:C]][[de:Otter]]a", "a"),
-        ("[http://a.example a site] http://b.example [http://c.example]", "a site"),
-        ('== Life ==\n* a<br/>b\n{| class="x"\n|-\n| cell\n|}\n__NOTOC__', "Life a b"),
-        ('caf&eacute; &#x41;&#66; H<sub style="x">2</sub>O 1 < 2', "café AB H2O 1 < 2"),
-        ("[[Star Wars: A New Hope]]\n{{start}}\n|-\n! style=x | cell\n|}", "Star Wars: A New Hope"),
-    ],
-)
+WIKITEXT = [
+    ("'''Otter'''s [[swim]] in [[River Wye|river]]s", "Otters swim in rivers"),
+    ("a {{cite|b={{c|[[d]]}}}} e<ref name=x>f</ref><ref name=y/> <!-- g --><math>x^2</math>", "a e"),
+    ("[[File:a.jpg|thumb|An [[otter]]]][[Bild:b.png|x]][[Category:C]][[de:Otter]]a", "a"),
+    ("[http://a.example a site] http://b.example [http://c.example]", "a site"),
+    ('== Life ==\n* a<br/>b\n{| class="x"\n|-\n| cell\n|}\n__NOTOC__', "Life a b"),
+    ('caf&eacute; &#x41;&#66; H<sub style="x">2</sub>O 1 < 2', "café AB H2O 1 < 2"),
+    ("[[Star Wars: A New Hope]]\n{{start}}\n|-\n! style=x | cell\n|}", "Star Wars: A New Hope"),
+]
+
+
+@pytest.mark.parametrize(("wikitext", "want"), WIKITEXT)
 def test_wikitext_gives_its_prose(wikitext, want):
     assert " ".join(prose(wikitext, {"file", "category"}).split()) == want
 
@@ -180,3 +178,11 @@ def test_real_pages_lose_their_markup(shared, name, pages):
     assert corpus.documents == pages
     assert corpus.form.labels[:2] == ["the", "of"]
     assert not {"curid", "nbsp", "colspan", "accessdate", "reflist", "onlyinclude"} & set(corpus.form.labels)
+
+
+@pytest.mark.parametrize("reader", dict(FORMATS))
+def test_fuzz(tmp_path, reader):
+    samples = [content.encode() for name, content in FORMATS if name == reader]
+    if reader == "mediawiki":
+        samples += [f"<mediawiki>{page('A', wikitext)}</mediawiki>".encode() for wikitext, _ in WIKITEXT]
+    fuzz(tmp_path / "corpus", samples, lambda path: read_soundly(path, reader), rounds=20)

@@ -1,7 +1,8 @@
 import gzip
 
 import pytest
-from reading import events, read
+from fuzzing import fuzz
+from reading import events, read, read_soundly
 
 from vsmeval.corpus import blocks
 from vsmeval.errors import InputError
@@ -9,18 +10,18 @@ from vsmeval.errors import InputError
 TRIPLES = "cat\tpurr\t3\ndog\tbark\t2.5\nCat\tpurr\t1e1\n"
 
 
-@pytest.mark.parametrize(
-    "content",
-    [
-        TRIPLES,
-        "My counts\n\nFreq;Note;Context;Word\n13;;purr;cat\n2.5;loud;bark;dog\n",
-        TRIPLES.replace("\t", "  "),
-        TRIPLES.replace("\t", ","),
-        TRIPLES.replace("\t", "; ").replace("\n", "\r\n\r\n"),
-        "\ufeffWord\tContext\tCount\n" + TRIPLES,
-        '"word","context","count"\n"cat","purr",13\n,,\n"dog","bark","2.5"',
-    ],
-)
+SAVED = [
+    TRIPLES,
+    "My counts\n\nFreq;Note;Context;Word\n13;;purr;cat\n2.5;loud;bark;dog\n",
+    TRIPLES.replace("\t", "  "),
+    TRIPLES.replace("\t", ","),
+    TRIPLES.replace("\t", "; ").replace("\n", "\r\n\r\n"),
+    "\ufeffWord\tContext\tCount\n" + TRIPLES,
+    '"word","context","count"\n"cat","purr",13\n,,\n"dog","bark","2.5"',
+]
+
+
+@pytest.mark.parametrize("content", SAVED)
 def test_counts_as_people_save_them(tmp_path, content):
     (tmp_path / "mine").write_bytes(content.encode())
     assert events(read(tmp_path / "mine")) == {("cat", "purr"): 13, ("dog", "bark"): 2.5}
@@ -71,3 +72,12 @@ def test_a_malformed_line_is_refused_with_its_place(tmp_path, content, message):
     (tmp_path / "bad").write_text(content)
     with pytest.raises(InputError, match=message):
         read(tmp_path / "bad")
+
+
+@pytest.mark.parametrize(
+    ("reader", "samples"), [("counts", SAVED), ("ngrams", [ARCS])], ids=["counts", "ngrams"]
+)
+def test_fuzz(tmp_path, reader, samples):
+    fuzz(
+        tmp_path / "corpus", [s.encode() for s in samples], lambda path: read_soundly(path, reader), rounds=20
+    )
