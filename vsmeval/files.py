@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from lzma import LZMAError
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from typing import Any, BinaryIO, NamedTuple, cast
 
 import attrs
 import xxhash
@@ -24,13 +24,23 @@ FREE_EXPANSION = 200_000_000
 """A compressed file may expand to this many bytes, whatever its own size."""
 
 
+class Decoding(NamedTuple):
+    """How bytes become text, as `open` takes it."""
+
+    encoding: str = "utf-8"
+    errors: str = "strict"
+
+
+UTF8 = Decoding()
+
+
 @attrs.frozen
 class Source:
     """A user's file, perhaps compressed or inside a zip archive, and how its bytes become text."""
 
     path: Path = attrs.field(converter=Path)
-    encoding: str = attrs.field(default="utf-8")
-    errors: str = attrs.field(default="strict")
+    encoding: str = attrs.field(default=UTF8.encoding)
+    errors: str = UTF8.errors
     member: str | None = None
     """The file's name inside the archive. Not needed if the archive holds one file."""
 
@@ -39,7 +49,7 @@ class Source:
         try:
             "".encode(self.encoding)
             codecs.lookup_error(self.errors)
-        except LookupError as error:
+        except (LookupError, ValueError) as error:
             raise UsageError(f"Wrong --encoding or --encoding-errors: {error}.") from None
 
     def __str__(self) -> str:
@@ -102,7 +112,10 @@ class Source:
 
     def undecodable(self, line: int | None) -> InputError:
         """The error for bytes that are not text in this encoding."""
-        remedy = "If it is text, save it as UTF-8, or name the encoding of all your files with --encoding."
+        remedy = (
+            "If it is text, save it as UTF-8, or name its encoding: --encoding is for all your files, and "
+            "--corpus-encoding, --vectors-encoding or --dataset-encoding for one kind."
+        )
         return InputError(str(self), f"this is not {self.encoding.upper()} text. {remedy}", line)
 
     def _first_bad_line(self) -> int | None:

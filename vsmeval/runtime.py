@@ -7,7 +7,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Protocol, TypeVar
 
@@ -52,11 +52,18 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def default_memory() -> int:
-    """Three quarters of the machine's memory, in bytes."""
+def default_memory(root: Path = Path("/")) -> int:
+    """Three quarters of the machine's memory, in bytes, or of what a container or batch job may use."""
     import psutil
 
-    return psutil.virtual_memory().total * 3 // 4
+    limits = [psutil.virtual_memory().total]
+    with suppress(OSError):  # only Linux has control groups
+        for line in (root / "proc/self/cgroup").read_text("utf-8").splitlines():
+            group = Path(line.split(":", 2)[2].lstrip("/"))
+            files = (root / "sys/fs/cgroup" / above / "memory.max" for above in (group, *group.parents))
+            settings = [file.read_bytes().strip() for file in files if file.exists()]
+            limits += map(int, filter(bytes.isdigit, settings))
+    return min(limits) * 3 // 4
 
 
 @attrs.frozen(eq=False)

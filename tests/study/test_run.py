@@ -10,11 +10,13 @@ import weakref
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 import toys
 from toys import command, rows, scores
 
 import vsmeval
+from vsmeval.runtime import default_memory
 from vsmeval.study.options import command_line
 
 RUN = ("--corpus", "corpus.txt", "--dataset", "pairs.tsv")
@@ -288,3 +290,38 @@ def test_presets_are_models_whose_settings_other_options_replace(toy):
     assert models == [("svd", 5, 0, 4, 1), ("svd", 10, 0.5, 4, 1)]
     assert {row["status"] for row in both} == {"ok"}
     assert "Did you mean similarity" in command("run", "--preset", "similar").stderr
+
+
+@pytest.mark.parametrize("legacy", ["corpus", "vectors", "dataset"])
+@pytest.mark.parametrize("named", ["that file", "the others"])
+def test_each_kind_of_file_may_have_its_own_encoding(toy, legacy, named):
+    texts = {
+        "corpus": "é à\né ü ö\nà ü ü\nö à é é\n",
+        "vectors": "é 1 0\nà 4 3\nü 3 4\nö 0 1\n",
+        "dataset": "à ü 9\né à 5\né ü 7\né ö 1\n",
+    }
+    files = {role: f"{role}.txt" for role in texts}
+
+    def scored(legacy, **encodings):
+        for role, text in texts.items():
+            Path(files[role]).write_text(text, "latin-1" if role == legacy else "utf-8")
+        return [(row.covered, row.score) for row in vsmeval.run(**files, **encodings, weight="none")]
+
+    others = {f"{role}_encoding": "utf-8" for role in texts if role != legacy} | {"encoding": "latin-1"}
+    clean = scored(None)
+    assert clean[0] == (4, pytest.approx(0.8)) and clean[1][0] == 4
+    assert scored(legacy, **({f"{legacy}_encoding": "latin-1"} if named == "that file" else others)) == clean
+
+
+@pytest.mark.parametrize(("job", "step", "budget"), [("max", "4000", 3000), ("800", "max", 600)])
+def test_the_default_budget_follows_the_tightest_control_group(tmp_path, job, step, budget):
+    files = {
+        "proc/self/cgroup": "0::/job/step",
+        "sys/fs/cgroup/job/memory.max": job,
+        "sys/fs/cgroup/job/step/memory.max": step,
+    }
+    assert default_memory(tmp_path) == psutil.virtual_memory().total * 3 // 4
+    for name, content in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(content + "\n")
+    assert default_memory(tmp_path) == budget

@@ -8,9 +8,11 @@ from pathlib import Path
 
 import pytest
 import toys
+from fuzzing import fuzz
 from toys import command, rows, scores
 
 import vsmeval
+from vsmeval.runtime import Display
 from vsmeval.store import Store, cache_folder
 from vsmeval.study.upkeep import claimed, entries, prune
 
@@ -270,3 +272,42 @@ def test_a_suite_is_compared_without_a_member_that_only_its_owners_have(mirror, 
     assert command("run", *suite, "--metric", "cosine,lin", "--out", tmp_path).exit_code == 0
     done = command("compare", tmp_path, *suite, "--resamples", "200")
     assert done.exit_code == 0 and "cosine" in done.stdout, done.output
+
+
+def test_only_an_exclusion_that_matches_nothing_in_any_block_gets_a_warning(toy):
+    Path("study.toml").write_text(STUDY)
+    assert "Warning" not in command("run", "study.toml", "--dry-run").stderr
+    Path("study.toml").write_text(STUDY.replace('weight = "mi",', 'corpus = "corpos",'))
+    assert "'corpos', 'metric': 'lin'} (study.toml, line 4) matches none" in " ".join(
+        command("run", "study.toml", "--dry-run").stderr.split()
+    )
+
+
+def test_fuzzed_study_files(toy):
+    other = """\
+vectors = "mine=vectors.txt"
+dataset = "similarity:pairs.tsv"
+corpus = ["corpus.txt", "c*.txt"]
+stopwords = ["none", "corpus.txt"]
+subspace = "pairs.tsv"
+language = "en-GB"
+encoding = "latin-1"
+share = 0.5
+window = [1, "sentence"]
+set = ["weight:posmi.shift=1,2"]
+memory = "1.5GB"
+jobs = 1
+out = "results"
+link = "https://example.org"
+preset = "similarity"
+"""
+    Path("vectors.txt").write_text("w1 1 0\n")
+
+    def read(path):
+        assert vsmeval.dry_run(path, display=Quiet()).rows
+
+    class Quiet(Display):
+        def warn(self, message):
+            pass
+
+    fuzz(Path("study.toml"), [STUDY.encode(), other.encode()], read)

@@ -10,7 +10,7 @@ from types import ModuleType
 
 from vsmeval.corpus.language import lower
 from vsmeval.errors import InputError, UsageError
-from vsmeval.files import Source
+from vsmeval.files import UTF8, Decoding, Source
 
 LANGUAGES = {
     "da": "danish", "de": "german", "en": "english", "es": "spanish", "fr": "french", "it": "italian",
@@ -23,7 +23,7 @@ def stop_list(
     spec: str,
     language: str,
     warn: Callable[[str], object] = warnings.warn,
-    decoding: tuple[str, str] = ("utf-8", "strict"),
+    decoding: Decoding = UTF8,
 ) -> frozenset[str]:
     """The lower-case stop words that `spec` names: "none", a language's code or name, or a file.
 

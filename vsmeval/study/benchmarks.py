@@ -9,7 +9,7 @@ import attrs
 
 from vsmeval.data.resource import Resource
 from vsmeval.errors import InputError, UnavailableError, UsageError
-from vsmeval.files import Source, content_hash
+from vsmeval.files import UTF8, Decoding, Source, content_hash
 from vsmeval.plugin.bound import Bound
 from vsmeval.plugin.contracts import Dataset
 from vsmeval.plugin.registry import Origin, Registry
@@ -31,7 +31,7 @@ class Choice:
     place: str | None = None
     """The absolute path of a user's own file, which `name` is the stem of."""
     task: str | None = None
-    decoding: tuple[str, str] = ("utf-8", "strict")
+    decoding: Decoding = UTF8
     counted: bool = False
     """Whether the aggregate takes it even beside the dataset that it is a variant of."""
     optional: bool = attrs.field(default=False, eq=False)
@@ -55,9 +55,7 @@ def default_suite(language: str) -> str:
     return "core" if language == "en" else language
 
 
-def choose(
-    spec: str, base: Path, language: str, decoding: tuple[str, str], registry: Registry
-) -> Iterator[Choice]:
+def choose(spec: str, base: Path, language: str, decoding: Decoding, registry: Registry) -> Iterator[Choice]:
     """The datasets behind a name, a suite, a path or `TASK:PATH`. A name wins over a file so named."""
     if registry.has("dataset", spec):
         registry.get("dataset", spec)

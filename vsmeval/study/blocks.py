@@ -11,6 +11,7 @@ import attrs
 import numpy as np
 
 from vsmeval.errors import InputError, UsageError, VsmevalError, unknown_name
+from vsmeval.files import Source
 from vsmeval.plugin.contracts import KINDS, Plugin
 from vsmeval.plugin.parameters import Parameter
 from vsmeval.plugin.registry import Registry, from_function
@@ -43,13 +44,24 @@ class Given:
             raise kind(f"{self.place}: {error}") from None
 
 
+@attrs.frozen(eq=False)
+class Exclusion:
+    """It matches a model that has one of these values for every key."""
+
+    values: Mapping[str, list[Value]]
+    given: Given
+
+    def __str__(self) -> str:
+        return f"The exclusion {self.given.value}" + (f" ({self.given.place})" if self.given.place else "")
+
+
 @attrs.frozen
 class Block:
     """Every combination of these values is a model, unless it matches one of the exclusions."""
 
     values: Mapping[str, list[Value]]
     datasets: list[Given]
-    exclusions: Sequence[Mapping[str, list[Value]]]
+    exclusions: Sequence[Exclusion]
     name: str = ""
     given: Mapping[str, Given] = attrs.Factory(dict)
     """Where each of `values` was typed."""
@@ -86,7 +98,10 @@ class BlockParser:
                 elif key == "dataset":
                     datasets = [attrs.evolve(given, value=self._dataset(item)) for item in _datasets(given)]
                 elif key == "exclude":
-                    exclusions = [self._exclusion(item, given.base) for item in listed(given.value)]
+                    exclusions = [
+                        Exclusion(self._excluded(item, given.base), attrs.evolve(given, value=item))
+                        for item in listed(given.value)
+                    ]
                 else:
                     axes = self._axes(key, given.value, given.base)
                     values |= axes
@@ -113,8 +128,8 @@ class BlockParser:
             values = [self.inputs.add_file_or_name(key, str(value), base) for value in values]
         elif key == "language":
             values = [_language(str(value)) for value in values]
-        elif key in ("encoding", "encoding_errors"):
-            decoding({key: values[0]})
+        elif "encoding" in key:
+            Source(Path(), *decoding({key: values[0]}, key.removesuffix("_encoding")))  # refuses a wrong name
         return {key: list(dict.fromkeys(values))}
 
     def _values(self, key: str, parameter: Parameter, items: list[Any]) -> list[Value]:
@@ -173,7 +188,7 @@ class BlockParser:
             raise unknown_name(f"parameter of {plugin.name}", wanted, plugin.parameters)
         return setting(plugin, wanted, self.registry), plugin.parameters[wanted]
 
-    def _exclusion(self, item: Any, base: Path) -> dict[str, list[Value]]:
+    def _excluded(self, item: Any, base: Path) -> dict[str, list[Value]]:
         if not isinstance(item, Mapping) or not item:
             raise UsageError(
                 f'An exclusion is a table such as {{ weight = "mi", metric = "lin" }}, not {item!r}.'

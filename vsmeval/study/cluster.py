@@ -130,7 +130,7 @@ class ClusterWorkers:
         runtime, inputs = self.pantry.runtime, Inputs(self.plan.inputs)
         for name, found in inputs.items():
             if found.download:  # here, since workers may have no network
-                path = found.sources(name.partition(":")[2], ("utf-8", "strict"), runtime)[0].path
+                path = found.sources(name.partition(":")[2], runtime)[0].path
                 inputs[name] = attrs.evolve(found, fetched=path)
         benchmarks = {
             choice: attrs.evolve(found, task=found.task.name)

@@ -3,19 +3,19 @@
 import functools
 import itertools
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import attrs
 
 from vsmeval.corpus.stopwords import stop_list
 from vsmeval.errors import UsageError, VsmevalError
-from vsmeval.files import Source
+from vsmeval.files import UTF8, Source
 from vsmeval.plugin.bound import UNKEYED
 from vsmeval.plugin.readers import pick_reader
 from vsmeval.plugin.registry import Registry
 from vsmeval.results.records import Model, Value
-from vsmeval.study.blocks import Block
+from vsmeval.study.blocks import Block, Exclusion
 from vsmeval.study.inputs import Inputs, decoding
 from vsmeval.study.options import MODEL, flag, setting
 
@@ -23,14 +23,15 @@ MAX_MODELS = 200_000
 TRAINED = {"min_count": 5, "max_vocab": 100_000}
 FILE_EMBEDDER = "file"
 
+_DECODING = ("encoding", "corpus_encoding", "encoding_errors")
 _READING = ("tokenizer", "keep_case", "reader", "tokens", "share", "subspace")
 _SELECTING = ("targets", "granularity", "lemmatizer", "stopwords", "max_contexts", "skip_contexts")
 _ABSENT = {
     "tokens": "all",
     "share": 1.0,
     "subspace": "none",
-    "encoding": "utf-8",
-    "encoding_errors": "strict",
+    "encoding": UTF8.encoding,
+    "encoding_errors": UTF8.errors,
 }
 """Values that mean the same as leaving the option out."""
 _ORDER = {key: place for place, key in enumerate(MODEL)}
@@ -43,8 +44,10 @@ class Expander:
     block: Block
     registry: Registry
     inputs: Inputs
-    used: set[str] = attrs.Factory(set)
+    used: set[str]
     """The block's options that applied to some model."""
+    applied: set[Exclusion]
+    """The exclusions that matched one."""
     _counted: dict[Source, bool] = attrs.field(factory=dict, init=False)
 
     def models(self) -> Iterator[Model]:
@@ -56,11 +59,13 @@ class Expander:
             for values in itertools.product(*axes.values()):
                 typed = dict(zip(axes, values, strict=True))
                 model = self._tidied(dict(typed), plugins)
-                if not any(self._matches(rule, {**typed, **model}) for rule in self.block.exclusions):
+                matching = [rule for rule in self.block.exclusions if self._matches(rule, {**typed, **model})]
+                self.applied.update(matching)
+                if not matching:
                     self._check(model, plugins)
                     yield model
 
-    def _matches(self, exclusion: Mapping[str, list[Value]], model: Model) -> bool:
+    def _matches(self, exclusion: Exclusion, model: Model) -> bool:
         """A corpus or a vector file is matched by its name or by its path."""
 
         def spellings(key: str) -> list[Value]:
@@ -69,7 +74,7 @@ class Expander:
 
         return all(
             key in model and any(spelling in values for spelling in spellings(key))
-            for key, values in exclusion.items()
+            for key, values in exclusion.values.items()
         )
 
     def _families(self) -> Iterator[tuple[Axes, list[Any]]]:
@@ -103,14 +108,14 @@ class Expander:
                 yield axes, plugins
 
     def _core_axes(self, embedder: Any) -> Axes:
-        axes = self._axes("language")
+        axes = self._axes("language", "dataset_encoding")
         if embedder.eats == "file":
             if "vectors" not in self.block.values:
                 raise UsageError(f"The embedder {embedder.name!r} needs a file: give one with --vectors.")
-            axes |= self._axes("vectors", "encoding", "encoding_errors")
+            axes |= self._axes("vectors", "encoding", "vectors_encoding", "encoding_errors")
         elif embedder.eats != "words":
             default = None if "corpus" in self.block.values else self.inputs.add_default_corpus(self.registry)
-            axes |= self._axes("corpus", "encoding", "encoding_errors", *_READING, corpus=default)
+            axes |= self._axes("corpus", *_DECODING, *_READING, corpus=default)
             if embedder.trained or "share" in self.block.values:
                 axes |= self._axes("seed")
         if embedder.eats in ("weights", "counts"):
@@ -154,7 +159,7 @@ class Expander:
         name = model.get("reader") or corpus.reader
         if name or not corpus.files:
             return bool(name and self.registry.get("reader", str(name)).ready_counts)
-        source = Source(corpus.files[0], *decoding(model))
+        source = Source(corpus.files[0], *decoding(model, "corpus"))
         if source not in self._counted:
             try:
                 self._counted[source] = pick_reader(source, self.registry.all("reader")).ready_counts

@@ -11,7 +11,7 @@ import numpy as np
 from vsmeval.corpus.paths import expand
 from vsmeval.data.resource import Resource
 from vsmeval.errors import InputError, UsageError
-from vsmeval.files import Source, content_hash
+from vsmeval.files import UTF8, Decoding, Source, content_hash
 from vsmeval.plugin.registry import Registry
 from vsmeval.results.records import Model
 from vsmeval.runtime import Runtime
@@ -20,12 +20,10 @@ from vsmeval.store import digest, volatile_key
 DEFAULT_CORPUS = "sample"
 
 
-def decoding(model: Model) -> tuple[str, str]:
-    """The encoding of the user's own files, and what to do with bytes that do not decode."""
-    source = Source(
-        Path(), str(model.get("encoding") or "utf-8"), str(model.get("encoding_errors") or "strict")
-    )
-    return source.encoding, source.errors
+def decoding(model: Model, role: str = "") -> Decoding:
+    """How to read the user's own corpus, vectors or dataset; without a role, any other file."""
+    encoding = model.get(f"{role}_encoding") or model.get("encoding") or UTF8.encoding
+    return Decoding(str(encoding), str(model.get("encoding_errors") or UTF8.errors))
 
 
 def stem_of(place: Path) -> str:
@@ -67,7 +65,7 @@ class Input:
         if source.path in self.stamps and self.stamps[source.path] != _stamp(source.path):
             raise InputError(source.path, "it changed while the study ran. Run the study again.")
 
-    def sources(self, name: str, decoding: tuple[str, str], runtime: Runtime) -> list[Source]:
+    def sources(self, name: str, runtime: Runtime, decoding: Decoding = UTF8) -> list[Source]:
         if self.download is None:
             return [Source(path, *decoding) for path in self.files]
         from vsmeval.data.fetch import fetch

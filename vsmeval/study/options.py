@@ -60,6 +60,9 @@ MODEL: Mapping[str, Option] = {
     "language": _text("Sets the stop list, stemmer, lower-casing and default datasets.", "CODE", "en"),
     "keep_case": _flag("Do not lower-case the corpus.", axis=True),
     "encoding": _text("Of your own files. [default: utf-8]", "NAME", axis=False),
+    "corpus_encoding": _text("Of the corpus alone.", "NAME", axis=False),
+    "vectors_encoding": _text("Of vector files alone.", "NAME", axis=False),
+    "dataset_encoding": _text("Of your datasets alone.", "NAME", axis=False),
     "encoding_errors": _text("For bytes that do not decode: strict, replace, ignore.", "NAME", axis=False),
     "tokens": _count("Use only the first N tokens.", words=("all",)),
     "share": Option(

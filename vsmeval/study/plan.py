@@ -15,7 +15,7 @@ from vsmeval.results.records import Model
 from vsmeval.runtime import Display
 from vsmeval.study import benchmarks
 from vsmeval.study.benchmarks import Choice
-from vsmeval.study.blocks import Block, BlockParser, Given, listed, plugin_files
+from vsmeval.study.blocks import Block, BlockParser, Exclusion, Given, listed, plugin_files
 from vsmeval.study.expand import Expander
 from vsmeval.study.inputs import Inputs, decoding
 from vsmeval.study.options import BLOCK, KEEPING, RUN, flag, parse_size
@@ -129,9 +129,10 @@ def _entries(
     asked: dict[str, tuple[Model, list[tuple[int, str]]]] = {}
     choices: dict[tuple[int, str], list[Choice]] = {}
     used: set[str] = set()
+    applied: set[Exclusion] = set()
     cells = 0
     for number, block in enumerate(blocks):
-        for model in Expander(block, registry, inputs, used).models():
+        for model in Expander(block, registry, inputs, used, applied).models():
             source = number, str(model["language"])
             if source not in choices:
                 choices[source] = _choices(block, source[1], registry) if scored else []
@@ -145,6 +146,9 @@ def _entries(
     for key in dict.fromkeys(key for block in blocks for key in block.values):
         if key not in (*used, *_ALWAYS_FINE) or (key in _DROPPED_IF_IDLE and key not in present):
             display.warn(f"{flag(key)} applies to none of these models, so it has no effect.")
+    for exclusion in dict.fromkeys(rule for block in blocks for rule in block.exclusions):
+        if exclusion not in applied:
+            display.warn(f"{exclusion} matches none of these models, so it has no effect.")
     merged: dict[tuple[tuple[int, str], ...], list[Choice]] = {}
     entries = []
     for model, sources in asked.values():
@@ -161,7 +165,7 @@ def _choices(block: Block, language: str, registry: Registry) -> list[Choice]:
         raise UsageError(
             f"There is no benchmark for language {language!r}. Give your own with --dataset FILE."
         )
-    codec = decoding({key: values[0] for key, values in block.values.items()})
+    codec = decoding({key: values[0] for key, values in block.values.items()}, "dataset")
     found: list[Choice] = []
     for given in block.datasets or [Given(suite)]:
         with given.placed():

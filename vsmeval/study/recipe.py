@@ -119,7 +119,7 @@ class Recipe:
 
         def collect() -> list[str]:
             words: set[str] = set()
-            for choice in choose(spec, Path(), "", decoding(self.model), pantry.registry):
+            for choice in choose(spec, Path(), "", decoding(self.model, "dataset"), pantry.registry):
                 benchmark = pantry.benchmark(choice)
                 if not benchmark.missing:
                     words |= pantry.needs(benchmark, {}).words
@@ -134,7 +134,7 @@ class Recipe:
         corpus = self.input("corpus")
         files = self.pantry.once(corpus, lambda: digest(corpus.hash, [path.name for path in corpus.files]))
         readers = [reader.key for reader in self.readers]
-        return digest(files, readers, attrs.astuple(self.tokenizing), decoding(self.model))
+        return digest(files, readers, attrs.astuple(self.tokenizing), decoding(self.model, "corpus"))
 
     @functools.cached_property
     def corpus_key(self) -> str:
@@ -158,7 +158,7 @@ class Recipe:
     def space_key(self) -> str:
         embedder = self.plugin("embedder")
         if "vectors" in self.model:
-            food = digest(self.input("vectors").hash, decoding(self.model))
+            food = digest(self.input("vectors").hash, decoding(self.model, "vectors"))
         else:
             food = getattr(self, f"{embedder.plugin.eats}_key") if "corpus" in self.model else ""
         return digest(food, embedder.key, self.language, self.model.get("seed"))

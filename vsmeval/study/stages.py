@@ -102,7 +102,9 @@ class Stages:
                 from vsmeval.space.formats import from_python
 
                 return from_python(vectors.value)
-            source = vectors.sources(str(recipe.model["vectors"]), decoding(recipe.model), runtime)[0]
+            source = vectors.sources(
+                str(recipe.model["vectors"]), runtime, decoding(recipe.model, "vectors")
+            )[0]
             food = attrs.evolve(food, source=source)
         elif eats != "words":
             food = self.weights(recipe, needs) if eats == "weights" else getattr(self, eats)(recipe)
@@ -148,7 +150,8 @@ class Stages:
         if given.value is not None:
             return corpus_from_sentences(given.value, recipe.tokenizing, self.runtime, name)
         read = functools.partial(_read_file, given, {reader.plugin: reader for reader in recipe.readers})
-        parts = [(source, read) for source in given.sources(name, decoding(recipe.model), self.runtime)]
+        sources = given.sources(name, self.runtime, decoding(recipe.model, "corpus"))
+        parts = [(source, read) for source in sources]
         return read_corpus(name, recipe.tokens_key, parts, recipe.tokenizing, self.runtime)
 
     def _shared(self, stage: str, key: str, make: Callable[[], T]) -> T:
