@@ -15,6 +15,7 @@ from vsmeval.results.records import DatasetInfo, Measure, Model, Outcome, Proven
 
 Z95 = NormalDist().inv_cdf(0.975)
 Floats = NDArray[np.float64]
+Items = NDArray[np.bool_] | NDArray[np.intp] | slice
 
 
 @attrs.frozen
@@ -55,10 +56,20 @@ def scores(outcome: Outcome, measure: Measure) -> Scores:
 def split(outcome: Outcome) -> Iterator[Outcome]:
     """The outcome on each of its parts."""
     assert outcome.parts is not None
-    return (restricted(outcome, outcome.parts == part) for part in np.unique(outcome.parts))
+    return (restricted(outcome, items) for items in items_by_part(outcome.parts))
 
 
-def restricted(outcome: Outcome, keep: NDArray[np.bool_]) -> Outcome:
+def items_by_part(parts: NDArray[np.int32]) -> list[Items]:
+    order = parts.argsort(kind="stable")
+    return list(np.split(order, np.flatnonzero(np.diff(parts[order])) + 1))
+
+
+def renumbered(units: NDArray[np.int32]) -> NDArray[np.intp]:
+    """Each item's units in a row, numbered from 0 without gaps."""
+    return np.unique(units, return_inverse=True)[1].reshape(len(units), -1)
+
+
+def restricted(outcome: Outcome, keep: Items) -> Outcome:
     """The outcome on some of its items."""
     arrays = (outcome.gold, outcome.parts, outcome.units)
     rest: list[Any] = [None if array is None else array[keep] for array in arrays]
@@ -110,11 +121,18 @@ def wilson(share: float, n: float) -> tuple[float, float]:
     return min(max(centre - reach, 0.0), share), max(min(centre + reach, 1.0), share)
 
 
-@functools.lru_cache(maxsize=64)
-def _ratings(packed: bytes) -> tuple[Floats, Floats]:
+def _ratings(gold: Floats) -> tuple[Floats, Floats]:
     """Ranks and deviations as unit vectors, or zeros. A dataset's serve every model that is scored on it."""
+    return (_short_ratings if len(gold) < 50_000 else _long_ratings)(gold.tobytes())
+
+
+def _from_packed(packed: bytes) -> tuple[Floats, Floats]:
     gold = np.frombuffer(packed)
-    return _unit(centred_ranks(gold)), _unit(gold - gold.mean())
+    scaled = gold / (np.abs(gold).max() or 1)
+    return _unit(centred_ranks(gold)), _unit(scaled - scaled.mean())
+
+
+_short_ratings, _long_ratings = (functools.lru_cache(kept)(_from_packed) for kept in (64, 2))
 
 
 def _unit(vector: Floats) -> Floats:
@@ -134,7 +152,7 @@ def _correlation(outcome: Outcome) -> Scores:
         raise UndefinedError(f"only {k} of {len(values):,} pairs {verb} covered, and a correlation needs 3")
     whole = k == len(values)
     values = values if whole else values[known]
-    gold_ranks, gold_deviations = _ratings((gold if whole else gold[known]).tobytes())
+    gold_ranks, gold_deviations = _ratings(gold if whole else gold[known])
     if not gold_ranks.any():
         raise UndefinedError("every covered pair has the same human rating")
     ranks = centred_ranks(values)
@@ -143,7 +161,7 @@ def _correlation(outcome: Outcome) -> Scores:
         raise UndefinedError("the model gives every covered pair the same similarity")
     rho = _cosine(ranks @ gold_ranks, square)
     # An unknown pair takes the middle rank, which is 0 once centred.
-    rho_all = rho if whole else _cosine(ranks @ _ratings(gold.tobytes())[0][known], square)
+    rho_all = rho if whole else _cosine(ranks @ _ratings(gold)[0][known], square)
     with np.errstate(all="ignore"):  # a plugin's similarity may be infinite
         deviations = values - values.sum() / k
         spread = float(deviations @ deviations)
@@ -159,13 +177,14 @@ def _credit(outcome: Outcome) -> Scores:
         raise UndefinedError(f"none of the {len(known):,} items is covered")
     share, n = float(credit.mean()), float(len(credit))
     if outcome.units is not None:
-        n = _effective_size(credit - share, outcome.units[known].reshape(len(credit), -1))
+        n = _effective_size(credit - share, outcome.units.compress(known, axis=0).reshape(len(credit), -1))
     return Scores(share, float(credit.sum()) / len(known), wilson(share, n))
 
 
 def _effective_size(residuals: Floats, units: NDArray[np.int32]) -> float:
     """How many independent items would give the variance of these, which are alike if they share a unit."""
-    totals = np.bincount(units.ravel(), residuals.repeat(units.shape[1]))
+    numbers = units if units.max() < units.size else renumbered(units)
+    totals = np.bincount(numbers.ravel(), residuals.repeat(units.shape[1]))
     alone = float(residuals @ residuals)
     if not alone:
         return float(min(len(residuals), len(np.unique(units))))

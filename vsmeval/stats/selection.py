@@ -51,8 +51,8 @@ def honest_score(
 
 
 def _held_out(random: np.random.Generator, units: int, columns: int) -> Weights:
-    deals = [random.permutation(FOLDS)[random.permutation(units) % FOLDS] for _ in range(columns // FOLDS)]
-    return np.stack([deal == fold for deal in deals for fold in range(FOLDS)], axis=1, dtype=np.float32)
+    deals = (random.permutation(FOLDS)[random.permutation(units) % FOLDS] for _ in range(columns // FOLDS))
+    return np.array([deal == fold for deal in deals for fold in range(FOLDS)], np.uint8).T
 
 
 def _training(random: np.random.Generator, units: int, columns: int) -> Weights:
