@@ -3,9 +3,9 @@ import sys
 import attrs
 import numpy as np
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 
-from vsmeval.builtin.embedders.word2vec import LONGEST, Feed, cbow, sgns
+from vsmeval.builtin.embedders.word2vec import cbow, sgns
 from vsmeval.errors import UnavailableError, VsmevalError
 from vsmeval.runtime import Cancelled
 
@@ -15,18 +15,34 @@ def gensim():
     return pytest.importorskip("gensim")
 
 
-def test_feeds_every_sentence_whole(corpus_of):
-    rng = np.random.default_rng(0)
-    sizes = [*rng.integers(1, 400, 400), LONGEST - 1, LONGEST, 1]
+def test_gensim_reads_each_sentence_whole_once_an_epoch_at_a_falling_rate(
+    gensim, corpus_of, runtime, monkeypatch
+):
+    from gensim.models.word2vec_corpusfile import CythonLineSentence
+
+    from vsmeval.builtin.embedders import gensim_training
+
+    rng, longest = np.random.default_rng(0), gensim_training.LONGEST
+    sizes = [*rng.integers(1, 400, 100), longest - 1, longest, 1]
     sentences = [[f"w{i}" for i in rng.integers(50, size=size)] for size in sizes]
-    corpus, done = corpus_of("\n".join(map(" ".join, sentences))), []
-    assert list(Feed(corpus, done.append)) == sentences
-    assert sum(done) == len(corpus.form.ids)
+    corpus, original = corpus_of("\n".join(map(" ".join, sentences))), gensim_training.train_epoch_cbow
+    read, progress, trained = [], [], []
+
+    def spy(model, path, offset, vocabulary, step, *more):
+        progress.append((step / model.epochs, sum(trained) / (2 * corpus.tokens)))
+        for line in CythonLineSentence(path):
+            read.append([corpus.form.labels[model.wv.key_to_index[token.decode()]] for token in line])
+        trained.append(original(model, path, offset, vocabulary, step, *more)[1])
+
+    monkeypatch.setattr(gensim_training, "train_epoch_cbow", spy)
+    cbow(corpus, attrs.evolve(runtime, jobs=1), dim=2, epochs=2, subsample=0)
+    assert read == 2 * sentences
+    assert sum(trained) == 2 * corpus.tokens
+    assert_allclose(*np.transpose(progress), atol=0.01)
 
 
 def test_learns_from_the_end_of_a_very_long_line(gensim, corpus_of, runtime):
     corpus = corpus_of("x " * 20_000 + "a b")
-    assert [len(piece) for piece in Feed(corpus, lambda amount: None)] == [LONGEST, LONGEST, 2]
     space = sgns(corpus, runtime, dim=4, min_count=1, subsample=0, epochs=1, negative=1)
     assert space.words == ["x", "a", "b"]
     assert space.parts["context"].any(axis=1).all()
@@ -54,7 +70,8 @@ def test_the_highest_rate_gives_finite_vectors_and_more_is_refused(gensim, corpu
 
 
 def test_vectors_that_are_not_finite_are_never_returned(gensim, topics, runtime, monkeypatch):
-    monkeypatch.setattr(gensim.models.Word2Vec, "train", lambda model, *_, **__: model.syn1neg.fill(np.inf))
+    loop = "vsmeval.builtin.embedders.gensim_training.train_epoch_sg"
+    monkeypatch.setattr(loop, lambda model, *_: model.syn1neg.fill(np.inf))
     with pytest.raises(VsmevalError, match=r"diverged in epoch 1\. Lower the learning rate"):
         sgns(topics, runtime)
 
@@ -75,5 +92,6 @@ def test_stops_within_an_epoch(gensim, corpus_of, runtime, watcher):
 
 def test_says_how_to_get_gensim(topics, runtime, monkeypatch):
     monkeypatch.setitem(sys.modules, "gensim.models", None)
+    monkeypatch.delitem(sys.modules, "vsmeval.builtin.embedders.gensim_training", raising=False)
     with pytest.raises(UnavailableError, match="pip install gensim"):
         cbow(topics, runtime)
