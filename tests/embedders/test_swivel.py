@@ -184,6 +184,13 @@ def test_uses_only_the_array_api_standard(topics, runtime, monkeypatch):
     assert_allclose(swivel(topics, runtime, **QUICK).vectors, want.vectors, atol=1e-4)
 
 
+def test_the_device_does_not_change_the_tiles(corpus_of, runtime, monkeypatch):
+    monkeypatch.setattr(Device, "named", lambda name: Device())
+    monkeypatch.setattr(training.Training, "run", lambda *_: 0.0)
+    corpus = corpus_of(" ".join(f"w{i}" for i in range(20_480)))
+    assert swivel(corpus, runtime, dim=2, min_count=1, device="cuda").details["shard_size"] == 512
+
+
 def test_a_device_needs_the_gpu_extra(topics, runtime, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(UnavailableError, match="gpu extra"):

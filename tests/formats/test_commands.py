@@ -85,6 +85,13 @@ def test_export_counts_and_weights(read, tmp_path):
     assert_allclose(read(tmp_path / "weights.vec").vectors, weights)
 
 
+def test_export_swivel_s_own_counts(tmp_path):
+    (tmp_path / "tiny.txt").write_text("the 7 rare the\n7\n")
+    command("export --corpus tiny.txt --embedder swivel --min-count 2 --part counts --out counts.npz")
+    assert (tmp_path / "counts.columns.txt").read_text() == "7\nthe\n"
+    assert sparse.load_npz("counts.npz").toarray().tolist() == [[2, 2], [2, 3]]
+
+
 def test_export_word_context_and_summed_vectors(read, tmp_path):
     found = {}
     for part in ("vectors", "word", "context", "sum"):
@@ -113,11 +120,20 @@ def test_wrong_exports(tmp_path, options, message):
     assert not list(tmp_path.glob("v.*"))
 
 
-@pytest.mark.parametrize(("option", "name"), [("--vectors", "good.txt"), ("--corpus", "tiny.txt")])
-def test_export_never_replaces_its_input(tmp_path, option, name):
-    before = (tmp_path / name).read_bytes()
-    assert "not replaced" in command(f"export {option} {name} --out {name}", status=2).stderr
-    assert (tmp_path / name).read_bytes() == before
+@pytest.mark.parametrize(
+    ("options", "name"),
+    [
+        ("--vectors good.txt --out good.txt", "good.txt"),
+        ("--corpus tiny.txt --out tiny.txt", "tiny.txt"),
+        ("--vectors m.npy --out vocab.txt", "vocab.txt"),
+        ("--corpus m.rows.txt --out m.npz", "m.rows.txt"),
+    ],
+)
+def test_export_never_replaces_its_input(tmp_path, options, name):
+    np.save("m.npy", np.eye(2))
+    (tmp_path / name).write_text("cat 1\ndog 2\n")
+    assert "not replaced" in command(f"export {options}", status=2).stderr
+    assert (tmp_path / name).read_text() == "cat 1\ndog 2\n"
 
 
 def test_neighbours():

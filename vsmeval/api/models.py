@@ -61,6 +61,11 @@ class OpenModel:
         return attrs.evolve(space, measurer=self.recipe.plugin("metric").measurer())
 
     def counts(self) -> Counts:
+        embedder = self.recipe.plugin("embedder")
+        if embedder.plugin.counts:
+            corpus = self.stages.corpus(self.recipe)
+            with embedder.guard():
+                return embedder.plugin.counts(corpus, self.runtime, **embedder.arguments)
         if not self.recipe.has_counts:
             raise UsageError(f"The embedder {self.model['embedder']!r} is given no count matrix.")
         return self.stages.counts(self.recipe)

@@ -17,7 +17,7 @@ def vsmeval_embedders() -> list[Embedder]:
     return [
         Embedder("explicit", explicit, eats="weights", signed=None, trained=False),
         Embedder("svd", svd.svd, eats="weights"),
-        Embedder("swivel", swivel.swivel, eats="corpus"),
+        Embedder("swivel", swivel.swivel, eats="corpus", counts=swivel.counts),
         # gensim's threads update the same vectors without locks, in whatever order they happen to run.
         Embedder("sgns", word2vec.sgns, eats="corpus", repeatable=False),
         Embedder("cbow", word2vec.cbow, eats="corpus", repeatable=False),

@@ -37,6 +37,11 @@ def layout_of(path: Path) -> Layout:
     return _SUFFIXES[plain.suffix.lower()]
 
 
+def label_files(matrix: Path) -> tuple[Path, Path]:
+    """Where a sparse matrix's rows and columns are named."""
+    return matrix.with_suffix(".rows.txt"), matrix.with_suffix(".columns.txt")
+
+
 def write_word2vec(space: Space, path: Path, runtime: Runtime) -> None:
     """Write the vocabulary's vectors as float32. As text, each has the fewest digits that give it back."""
     from xopen import xopen
@@ -87,7 +92,7 @@ def write_sparse(
     """Write a matrix for `scipy.sparse.load_npz`, and its labels one a line. Returns the three files."""
     from scipy import sparse
 
-    labels = {path.with_suffix(".rows.txt"): words, path.with_suffix(".columns.txt"): contexts}
+    labels = dict(zip(label_files(path), (words, contexts), strict=True))
     for names in labels.values():
         _refuse_any(names, _UNWRITABLE_LABEL)
     values, columns, sizes = bytearray(), bytearray(), [np.zeros(1, np.int64)]

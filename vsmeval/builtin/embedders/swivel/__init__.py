@@ -1,13 +1,30 @@
 """Swivel: Shazeer, Doherty, Evans & Waterson (2016)."""
 
+from __future__ import annotations
+
 import math
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from vsmeval.builtin.embedders.options import Dim, MaxVocab, MinCount, Seed, WindowSize, training_text
 from vsmeval.corpus.model import Corpus
 from vsmeval.plugin.parameters import Range
 from vsmeval.runtime import Runtime
 from vsmeval.space.base import DenseSpace
+from vsmeval.store import digest
+
+if TYPE_CHECKING:
+    from vsmeval.counts.matrix import Counts
+
+
+def counts(
+    corpus: Corpus, runtime: Runtime, *, window: int, min_count: int, max_vocab: int, **_: object
+) -> Counts:
+    """The matrix that Swivel factorises."""
+    from vsmeval.builtin.embedders.swivel.tiles import counter_of
+    from vsmeval.counts.matrix import Counts
+
+    text = training_text(corpus, min_count, max_vocab, runtime)
+    return Counts(counter_of(text, window, runtime), digest("swivel", text.key, window), runtime)
 
 
 def swivel(
@@ -33,9 +50,8 @@ def swivel(
     text = training_text(corpus, min_count, max_vocab, runtime)
     words = len(text.form.frequencies)
     # Small matrices are cheap, and need small tiles and many epochs to give each vector enough steps.
-    # A tile of 512 stays in a core's cache; a GPU needs larger ones to be kept busy.
-    largest = 512 if device.lower().startswith("cpu") else 4096
-    side = min(max(math.ceil(words / 32), 128), largest) if shard_size == "auto" else shard_size
+    # The tiles decide the vectors, so they are the same on every device. One of 512 stays in a core's cache.
+    side = min(max(math.ceil(words / 32), 128), 512) if shard_size == "auto" else shard_size
     passes = min(max(math.ceil(49_152 / words), 2), 400) if epochs == "auto" else epochs
     shards, side = math.ceil(words / side), min(side, words)
 

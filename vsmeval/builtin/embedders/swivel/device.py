@@ -39,6 +39,10 @@ class Device:
             raise UnavailableError(f"PyTorch cannot use --device {name}: {cause}.") from None
         return cls(xp, place, free_memory=torch.cuda.mem_get_info(place)[0] if place.type == "cuda" else None)
 
+    @property
+    def is_processor(self) -> bool:
+        return str(self.place).startswith("cpu")
+
     def require(self, size: int, what: str) -> None:
         if self.free_memory is not None and size > self.free_memory:
             raise VsmevalError(

@@ -28,6 +28,12 @@ Observed = tuple[NDArray[np.int32], NDArray[np.float32]]
 """Some cells' places in their flattened tile, and their counts."""
 
 
+def counter_of(text: Corpus, window: int, runtime: Runtime) -> Counter:
+    """Harmonic windows over every word of `text`, in which each token also adds 1 to its own cell."""
+    words = targets(text, Selection(), runtime)
+    return WindowCounter(text, words, words, Window(window, decay="harmonic", diagonal=1.0))
+
+
 @attrs.frozen(eq=False)
 class Tiles:
     """A symmetric matrix. Word `i` is in shard `i % shards`, and a tile is one shard by another."""
@@ -39,10 +45,7 @@ class Tiles:
 
     @classmethod
     def count(cls, text: Corpus, window: int, shards: int, runtime: Runtime) -> Tiles:
-        """Harmonic windows over every word of `text`, in which each token also adds 1 to its own cell."""
-        words = targets(text, Selection(), runtime)
-        counter = WindowCounter(text, words, words, Window(window, decay="harmonic", diagonal=1.0))
-        build = functools.partial(_write, counter, shards, runtime)
+        build = functools.partial(_write, counter_of(text, window, runtime), shards, runtime)
         folder = runtime.store.folder("tiles", digest(text.key, window, shards), build)
         return cls(np.load(folder / "sums.npy"), np.load(folder / "edges.npy"), folder)
 

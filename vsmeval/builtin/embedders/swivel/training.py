@@ -56,7 +56,8 @@ class Training:
 
     def __init__(self, tiles: Tiles, dim: int, seed: int, device: Device, runtime: Runtime) -> None:
         self._tiles, self._dim, self._seed, self._device = tiles, dim, seed, device
-        self._runtime = runtime
+        # A GPU has one queue of work, and Apple's must not be fed by two threads at once.
+        self._runtime = runtime if device.is_processor else attrs.evolve(runtime, jobs=1)
         self._sides = [[self._start(side, shard) for shard in range(tiles.shards)] for side in (0, 1)]
 
     def run(self, epochs: int, learning_rate: float) -> float:
