@@ -11,9 +11,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 import attrs
+import numpy as np
 
 from vsmeval.api.models import open_model
-from vsmeval.builtin.embedders.word2vec import Feed
 
 # A child's peak memory starts from its parent's, so a small process of its own starts it.
 _MEASURE = """
@@ -84,8 +84,10 @@ class Bench:
 
         def write(path: Path) -> None:
             with open_model(corpus=corpus) as opened, path.open("w", encoding="utf-8") as out:
-                sentences = Feed(opened.stages.corpus(opened.recipe), lambda amount: None)
-                out.writelines(" ".join(sentence) + "\n" for sentence in sentences)
+                read = opened.stages.corpus(opened.recipe)
+                spelt = np.array([f"{word} " for word in read.form.labels] + ["\n", "\n"], object)
+                for stretch in read.stretches():
+                    out.write("".join(spelt[stretch.ids()]).replace(" \n", "\n"))
 
         return self.made(f"{corpus.stem}-sentences.txt", write)
 

@@ -125,7 +125,7 @@ class WindowCounter:
         wanted[ids] = np.arange(len(ids))
         row_of, sizes = wanted[self.rows.index], self.sizes()[ids]
         groups = even_slices(sizes, min(TASK_EVENTS, int(sizes.sum()) // (4 * runtime.jobs) + (1 << 16)))
-        found = [Rows.empty(group.stop - group.start) for group in groups]
+        found = [[Rows.empty(group.stop - group.start)] for group in groups]
         step = min(STRETCH_POSITIONS, max(runtime.memory // 48, 1 << 16))
         for start in range(0, length, step):
             low, stop = max(start - reach, 0), min(start + step, length)
@@ -133,23 +133,30 @@ class WindowCounter:
             index = _index(row_ids, row_of, len(ids), start - low, stop - low, runtime)
             text = row_ids if self.columns.ids == self.rows.ids else self.columns.ids.read(low, stop + reach)
             add = functools.partial(self._add_rows, text, *index, runtime)
-            for number, rows in enumerate(runtime.map(add, zip(groups, found, strict=True))):
-                found[number] = rows
+            for number, pieces in enumerate(runtime.map(add, zip(groups, found, strict=True))):
+                found[number] = pieces
             del row_ids, index, text, add  # before the next stretch is mapped
         width = len(self.window.suffixes)
-        matrix = Rows.joined(found).csr(len(self.columns.labels) * width)
+        matrix = Rows.joined([piece for pieces in found for piece in pieces]).csr(
+            len(self.columns.labels) * width
+        )
         if self.window.subsample:
             row_scale = np.repeat(self._scale(self.rows)[ids], np.diff(matrix.indptr))
             matrix.data *= row_scale * self._scale(self.columns)[matrix.indices // width]
         return matrix
 
     def _add_rows(
-        self, text: NDArray, positions: NDArray, starts: NDArray, runtime: Runtime, task: tuple[slice, Rows]
-    ) -> Rows:
+        self,
+        text: NDArray,
+        positions: NDArray,
+        starts: NDArray,
+        runtime: Runtime,
+        task: tuple[slice, list[Rows]],
+    ) -> list[Rows]:
         """Earlier counts go in first, so sums run in corpus order however the corpus is cut."""
         from vsmeval.counts.window_kernels import count_rows
 
-        group, old = task
+        group, old = task[0], Rows.joined(task[1])
         tables = self.window.tables(self._extent[0])
         n = len(self.columns.labels) * tables[-1]
         totals = np.zeros(n)
@@ -163,7 +170,7 @@ class WindowCounter:
             stop, cells, _ = count_rows(*source, row, *shape, *before, sizes, totals, columns, counts)
             pieces.append(Rows(sizes[row:stop], columns[:cells], counts[:cells]))
             row = stop
-        return Rows.joined(pieces)
+        return pieces or [old]
 
     @functools.cached_property
     def _column_of(self) -> NDArray[np.int32]:

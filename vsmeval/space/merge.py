@@ -1,4 +1,6 @@
-"""The compiled pass over pairs of sparse rows that feeds every metric."""
+"""The compiled passes over sparse rows that feed every metric."""
+
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,9 +21,29 @@ def merge_pairs(
     room = int(np.minimum(spans[:, 1] - spans[:, 0], spans[:, 3] - spans[:, 2]).sum()) + 1
     sums, ends = np.empty((6, len(left))), np.empty(len(left), np.int64)
     u, v = np.empty(room), np.empty(room)
-    places = indices.astype(np.int32, copy=False).view(np.uint32)
-    _merge(spans, read_only(places), read_only(values), np.zeros(columns), sums, ends, u, v)
+    _merge(spans, _places(indices), read_only(values), np.zeros(columns), sums, ends, u, v)
     return sums, ends, u[: ends[-1]], v[: ends[-1]]
+
+
+def spread_rows(
+    indptr: NDArray, indices: NDArray, values: NDArray, ids: NDArray, vector: NDArray
+) -> Iterator[NDArray]:
+    """`vector`, holding each of those CSR rows in turn."""
+    places, values = _places(indices), read_only(values)
+    for start, stop in zip(indptr[ids].tolist(), indptr[ids + 1].tolist(), strict=True):
+        _spread(places, values, start, stop, vector)
+        yield vector
+
+
+def _places(indices: NDArray) -> NDArray:
+    return read_only(indices.astype(np.int32, copy=False).view(np.uint32))
+
+
+@kernel
+def _spread(places: NDArray, values: NDArray, start: int, stop: int, vector: NDArray) -> None:
+    vector[:] = 0.0
+    for k in range(np.uint64(start), np.uint64(stop)):
+        vector[places[k]] = values[k]
 
 
 @kernel

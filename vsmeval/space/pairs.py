@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 
 from vsmeval.counts.sparse import even_slices, read_only, reduce_runs
 from vsmeval.runtime import Runtime
-
-Floats = NDArray[np.float64]
+from vsmeval.space.sides import Floats, RowSums, Side
 
 BATCH_CELLS = 1 << 20
 """How many stored values one call of the merging loop visits."""
@@ -44,69 +43,6 @@ class Measurer:
 
 
 @attrs.frozen(eq=False)
-class _Rows:
-    """Sums along each row of a matrix."""
-
-    matrix: Any
-
-    def reduce(self, function: Callable[[Floats], Floats]) -> Floats:
-        if isinstance(self.matrix, np.ndarray):
-            return function(self.matrix).sum(axis=1)
-        return reduce_runs(function(self.matrix.data), self.stored)
-
-    @functools.cached_property
-    def stored(self) -> NDArray[np.integer]:
-        dense = isinstance(self.matrix, np.ndarray)
-        return np.full(len(self.matrix), self.matrix.shape[1]) if dense else np.diff(self.matrix.indptr)
-
-    @functools.cached_property
-    def sum(self) -> Floats:
-        return self.reduce(np.asarray)
-
-    @functools.cached_property
-    def sum_abs(self) -> Floats:
-        return self.reduce(np.abs)
-
-    @functools.cached_property
-    def sum_squares(self) -> Floats:
-        return self.reduce(np.square)
-
-    @functools.cached_property
-    def scatter(self) -> Floats:
-        n = self.matrix.shape[1]
-        mean = self.sum / n
-        means = mean[:, None] if isinstance(self.matrix, np.ndarray) else np.repeat(mean, self.stored)
-        scatter = self.reduce(lambda x: np.square(x - means)) + (n - self.stored) * mean**2
-        return np.where(scatter > 1e-26 * self.sum_squares, scatter, 0)  # a constant's mean may be inexact
-
-
-@attrs.frozen(eq=False)
-class Side:
-    """The first vector of each pair, or the second. Every property has one value for each pair."""
-
-    _rows: _Rows
-    ids: NDArray[np.intp]
-    """The vectors' rows in `Pairs.matrix`."""
-
-    @property
-    def sum(self) -> Floats:
-        return self._rows.sum[self.ids]
-
-    @property
-    def sum_abs(self) -> Floats:
-        return self._rows.sum_abs[self.ids]
-
-    @property
-    def sum_squares(self) -> Floats:
-        return self._rows.sum_squares[self.ids]
-
-    @property
-    def scatter(self) -> Floats:
-        """The sum of squared deviations from the mean of all columns; exactly 0 for a constant vector."""
-        return self._rows.scatter[self.ids]
-
-
-@attrs.frozen(eq=False)
 class _Merged:
     """One batch after the merging loop."""
 
@@ -129,7 +65,7 @@ class Pairs:
         self.matrix = matrix.astype(np.float64, copy=False)
         self.columns: int = matrix.shape[1]
         self.runtime = runtime
-        self._rows = _Rows(self.matrix)
+        self._rows = RowSums(self.matrix, runtime)
         self.u = Side(self._rows, np.ascontiguousarray(left, np.intp))
         self.v = Side(self._rows, np.ascontiguousarray(right, np.intp))
         self._kept: list[_Merged] | None = None
@@ -220,14 +156,14 @@ class Pairs:
     def _dense(self, ids: NDArray[np.intp]) -> Iterator[Floats]:
         """Each row in turn in one scratch vector, so a function that changes it does no harm."""
         vector = np.empty(self.columns)
-        for row in ids.tolist():
-            if isinstance(self.matrix, np.ndarray):
+        if isinstance(self.matrix, np.ndarray):
+            for row in ids.tolist():
                 vector[:] = self.matrix[row]
-            else:
-                cells = slice(*self.matrix.indptr[row : row + 2])
-                vector.fill(0)
-                vector[self.matrix.indices[cells].astype(np.intp)] = self.matrix.data[cells]
-            yield vector
+                yield vector
+            return
+        from vsmeval.space.merge import spread_rows
+
+        yield from spread_rows(self.matrix.indptr, self.matrix.indices, self.matrix.data, ids, vector)
 
     @property
     def _by_products(self) -> bool:
