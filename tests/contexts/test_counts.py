@@ -8,9 +8,7 @@ from contexts.slow import Oracle, Token, as_corpus, blocks_of, made_up, sentence
 
 from vsmeval.builtin.contexts.dependency import dependency
 from vsmeval.builtin.contexts.document import document
-from vsmeval.builtin.readers.ccg import pmb
-from vsmeval.builtin.readers.conllu import conllu
-from vsmeval.builtin.readers.ngrams import ngrams
+from vsmeval.builtin.readers import read_conllu, read_ngrams, read_pmb
 from vsmeval.corpus.build import read_corpus
 from vsmeval.corpus.model import Corpus
 from vsmeval.corpus.stopwords import stop_list
@@ -35,9 +33,9 @@ def pmb_token(fields):
 
 
 SAMPLES = {
-    "ewt": ("en_ewt.conllu.xz", "en", conllu, treebank_token),
-    "gsd": ("ru_gsd.conllu.xz", "ru", conllu, treebank_token),
-    "pmb": ("pmb-en-gold.conll.xz", "en", pmb, pmb_token),
+    "ewt": ("en_ewt.conllu.xz", "en", read_conllu, treebank_token),
+    "gsd": ("ru_gsd.conllu.xz", "ru", read_conllu, treebank_token),
+    "pmb": ("pmb-en-gold.conll.xz", "en", read_pmb, pmb_token),
 }
 GRANULARITIES = [
     (sample, granularity)
@@ -177,7 +175,7 @@ def test_syntactic_ngrams_count_as_their_sentences_would(runtime, tmp_path, gran
         for sentence in sentences(documents):
             ngram = " ".join(f"{t.form}/{t.pos}/{t.relation}/{t.head}" for t in sentence)
             print("head", ngram, 10, "1999,10", sep="\t", file=out)
-    corpus = read_corpus("arcs", "arcs", [(Source(tmp_path / "arcs"), ngrams)], Tokenizing(), runtime)
+    corpus = read_corpus("arcs", "arcs", [(Source(tmp_path / "arcs"), read_ngrams)], Tokenizing(), runtime)
     oracle = oracle_for(corpus, documents, granularity=granularity, max_contexts=30)
     events = [(target, context, label, 10) for target, context, label, _ in arcs(documents)]
     oracle.words = Oracle([[[event[0] for event in events]]], Selection()).words

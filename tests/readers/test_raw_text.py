@@ -1,12 +1,18 @@
 """Formats that hold raw text, and the choice of a reader."""
 
+import bz2
 import json
+import re
+from collections import Counter
+from xml.etree import ElementTree
 from xml.sax.saxutils import escape
 
+import mwparserfromhell
 import pytest
 from fuzzing import fuzz
 from reading import READERS, documents, read, read_soundly
 
+from vsmeval.builtin.readers import records
 from vsmeval.builtin.readers.wikitext import prose
 from vsmeval.errors import InputError
 from vsmeval.files import Source
@@ -54,7 +60,8 @@ FORMATS = [
 
 
 @pytest.mark.parametrize(("reader", "content"), FORMATS, ids=lambda value: value[:13])
-def test_the_same_pages_in_any_format_give_the_same_corpus(tmp_path, reader, content):
+def test_the_same_pages_in_any_format_give_the_same_corpus(tmp_path, monkeypatch, reader, content):
+    monkeypatch.setattr(records, "_PIECE", 7)
     path = tmp_path / "corpus.txt"
     path.write_text(content, "utf-8-sig", newline="\r\n")
     assert pick_reader(Source(path), READERS.values()).name == reader
@@ -62,7 +69,7 @@ def test_the_same_pages_in_any_format_give_the_same_corpus(tmp_path, reader, con
 
 
 def test_the_start_of_a_dump_gives_its_whole_articles(tmp_path):
-    (tmp_path / "start").write_text(DUMP[: DUMP.index("Voles dig")], "utf-8")
+    (tmp_path / "start").write_text(DUMP[: DUMP.index("older", DUMP.index("Vole"))], "utf-8")
     assert documents(read(tmp_path / "start", reader="mediawiki-start")) == CLEAN[:1]
 
 
@@ -117,7 +124,7 @@ PROSE = "Otters swam here in 1999, and voles did not.\n" * 9
         "Chapter One 3\nIt was late.\nShe left in 1999\n",
         "a | b | c\n",
         "\tIndented\tonce\n",
-        "1\tA numbered sentence.\n2\tAnother.\n3\tA third.\n",
+        "1\tA numbered sentence.\nAnother.\n2\tA third.\n",
         "{braces} and more\n",
         "<Alice> hello\n<Bob> hello\n" * 5,
         "(A) Otters swim.\n(B) Voles dig (or burrow).\n" * 5,
@@ -155,6 +162,10 @@ WIKITEXT = [
     ("[http://a.example a site] http://b.example [http://c.example]", "a site"),
     ('== Life ==\n* a<br/>b\n{| class="x"\n|-\n| cell\n|}\n__NOTOC__', "Life a b"),
     ('caf&eacute; &#x41;&#66; H<sub style="x">2</sub>O 1 < 2', "café AB H2O 1 < 2"),
+    ("a {{b|{{c}} d ]] [[e|f [[g]] <ref>h", "a b| d e|f g h"),
+    ("<nowiki>{{</nowiki>a<nowiki/>s {{b}} }}", "as"),
+    ("a\n:{|\n|\n{|\nb\n|}\nc\n|}\n<table><td>d</table>e", "a e"),
+    ("[[File:a.png|[[w:b|c]] [http://a.example d]]]See http://a.example/b. Then", "See . Then"),
     ("[[Star Wars: A New Hope]]\n{{start}}\n|-\n! style=x | cell\n|}", "Star Wars: A New Hope"),
 ]
 
@@ -162,6 +173,58 @@ WIKITEXT = [
 @pytest.mark.parametrize(("wikitext", "want"), WIKITEXT)
 def test_wikitext_gives_its_prose(wikitext, want):
     assert " ".join(prose(wikitext, {"file", "category"}).split()) == want
+
+
+def test_wikitext_agrees_with_a_full_parser(shared):
+    def shown(code):
+        return "".join(map(shown_node, code.nodes)) if code else ""
+
+    def shown_node(node):
+        match type(node).__name__:
+            case "Text":
+                return node.value
+            case "HTMLEntity":
+                return node.normalize()
+            case "Heading":
+                return shown(node.title)
+            case "ExternalLink":
+                return shown(node.title)
+            case "Wikilink" if not re.match(r"(?i:file|image|category):|[a-z]{2,3}:", str(node.title)):
+                return shown(node.text or node.title)
+            case "Tag" if str(node.tag) not in ("ref", "math", "table", "gallery", "timeline", "source"):
+                return shown(node.contents)
+        return ""
+
+    with bz2.open(shared / "corpora/formats/enwiki-pages-articles.xml.bz2") as dump:
+        pages = [element.text for element in ElementTree.parse(dump).iterfind(".//{*}text")][::4]
+    ours, theirs = Counter(), Counter()
+    for wikitext in pages:
+        ours.update(re.findall(r"\w+", prose(wikitext, {"file", "image", "category"})))
+        theirs.update(re.findall(r"\w+", shown(mwparserfromhell.parse(wikitext, skip_style_tags=True))))
+    assert (ours - theirs).total() + (theirs - ours).total() < theirs.total() / 200
+
+
+@pytest.mark.parametrize(
+    "markup",
+    ["<ref>", "<ref ", "<!-", "{{a|", "[[a|", "[[", "<b ", "{|\n", "[http://a ", '<a b="', "http://", "\n "],
+)
+def test_a_long_page_of_unclosed_markup_is_no_hang(markup):
+    assert prose(markup * 50_000 + "\notters", {}).endswith("otters")
+
+
+def test_links_nested_without_end_are_no_hang():
+    assert prose("[[a: " * 50_000 + "]]" * 50_000, {}).count("a") == 50_000
+
+
+def test_only_pages_of_wikitext_are_articles(tmp_path):
+    data = "<page><title>Q1</title><ns>0</ns><revision><model>json</model><text>{}</text></revision></page>"
+    (tmp_path / "dump").write_text(DUMP.replace("<page>", f"{data}<page>"), "utf-8")
+    assert documents(read(tmp_path / "dump")) == CLEAN
+
+
+def test_the_numbers_of_numbered_sentences_are_not_words(tmp_path):
+    (tmp_path / "a.txt").write_text("1\tOtters swim.\n2\t\n3\tIn 1999\n")
+    assert documents(read(tmp_path / "a.txt")) == [[["otters", "swim"], ["in", "1999"]]]
 
 
 @pytest.mark.parametrize(
@@ -181,7 +244,8 @@ def test_real_pages_lose_their_markup(shared, name, pages):
 
 
 @pytest.mark.parametrize("reader", dict(FORMATS))
-def test_fuzz(tmp_path, reader):
+def test_fuzz(tmp_path, monkeypatch, reader):
+    monkeypatch.setattr(records, "_PIECE", 50)
     samples = [content.encode() for name, content in FORMATS if name == reader]
     if reader == "mediawiki":
         samples += [f"<mediawiki>{page('A', wikitext)}</mediawiki>".encode() for wikitext, _ in WIKITEXT]

@@ -46,10 +46,14 @@ def head(source: Source) -> str:
     return next(with_line_feeds(utf8(source, HEAD)), b"").decode(errors="ignore")
 
 
-def mostly(pattern: str, start: str, share: float = 0.5) -> bool:
-    """Whether over that share of the first lines begin so, leaving aside blank ones and comments."""
-    lines = list(islice((line for line in map(str.strip, start.split("\n")) if line and line[0] != "#"), 20))
-    return sum(map(bool, map(re.compile(pattern).match, lines))) > share * len(lines)
+def first_lines(start: str) -> list[str]:
+    """Stripped, and less blank ones and comments."""
+    return list(islice((line for line in map(str.strip, start.split("\n")) if line and line[0] != "#"), 20))
+
+
+def mostly(pattern: str, lines: list[str], share: float = 0.5) -> bool:
+    """Whether over that share of the lines begin so."""
+    return len(list(filter(re.compile(pattern).match, lines))) > share * len(lines)
 
 
 def _refuse_binary(source: Source, start: bytes) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
-from vsmeval.corpus.blocks import head, mostly
+from vsmeval.corpus.blocks import first_lines, head, mostly
 from vsmeval.errors import InputError
 from vsmeval.files import Source
 from vsmeval.plugin.contracts import Reader
@@ -61,4 +61,6 @@ def _structure(start: str, name: str) -> str | None:
     if _TAGGED.match(start):
         return "tagged text"
     is_long = len(start.strip().split("\n", 2)) > 2
-    return next((what for what, line in _LINES.items() if is_long and mostly(line, start, 0.7)), None)
+    return next(
+        (what for what, line in _LINES.items() if is_long and mostly(line, first_lines(start), 0.7)), None
+    )

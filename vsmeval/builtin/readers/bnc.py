@@ -1,21 +1,17 @@
 """The XML edition of the British National Corpus."""
 
-from vsmeval.builtin.readers.shared import elements, starts_like
+from vsmeval.builtin.readers.records import elements
 from vsmeval.corpus.writer import CorpusWriter
 from vsmeval.files import Source
-from vsmeval.plugin.contracts import Reader
 
 
-def bnc(source: Source, out: CorpusWriter) -> None:
-    """BNC XML: words with lemmas and CLAWS5 tags."""
-    for _, sentence in elements(source, ("s",)):
+def read(source: Source, out: CorpusWriter) -> None:
+    for sentence in elements(source, "s"):
         words, lemmas, tags = [], [], []
         for element in sentence.iter():
-            if element.tag in ("w", "c") and (word := " ".join((element.text or "").split())):
-                words.append(word)
-                lemmas.append(element.get("hw", "").strip())
-                tags.append(element.get("c5", "").partition("-")[0])  # of two tags, the first is the likelier
+            if element.tag in ("w", "c") and (word := (element.text or "").strip()):
+                words.append(word if word.isalpha() else " ".join(word.split()))
+                lemmas.append(element.get("hw", "").strip().replace("\n", " "))
+                # Of two tags, the first is the likelier.
+                tags.append(element.get("c5", "").partition("-")[0].replace("\n", " "))
         out.sentence(words, lemma=lemmas, pos=tags)
-
-
-READERS = [Reader("bnc", bnc, recognises=starts_like(r"(?:\s*<[?!][^>]*>)*\s*<bncDoc\b"))]

@@ -5,18 +5,16 @@ import re
 
 import numpy as np
 
-from vsmeval.builtin.readers.shared import starts_like, tokens_before
+from vsmeval.builtin.readers.lines import tokens_before
 from vsmeval.corpus.blocks import head
 from vsmeval.corpus.spans import Spans, Tokens
 from vsmeval.corpus.writer import CorpusWriter
 from vsmeval.files import Source
-from vsmeval.plugin.contracts import Reader
 
 _BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LCB-": "{", "-RCB-": "}", "-LSB-": "[", "-RSB-": "]"}
 
 
 def candc(source: Source, out: CorpusWriter) -> None:
-    """C&C supertagger or parser output: word|POS|category, one sentence a line."""
     start = head(source)
     parsed = bool(re.search(r"(?m)^<c> ", start))
     first = re.search(r"(?m)^(?!# )(?:<c> )?\s*(\S*\|\S*)", start)
@@ -43,12 +41,7 @@ def _candc(lines: Spans, parsed: bool, width: int) -> Tokens:
     return Tokens(layers, tokens.first)
 
 
-def ccgbank(source: Source, out: CorpusWriter) -> None:
-    """CCGbank's AUTO derivations: words with tags and categories."""
-    out.columns(source, _auto)
-
-
-def _auto(lines: Spans) -> Tokens:
+def derivations(lines: Spans) -> Tokens:
     lines = lines.strip()
     is_header = lines.startswith("ID=")
     is_tree = ~is_header & (lines.lengths > 0)
@@ -83,12 +76,7 @@ def _unescaped(words: Spans) -> Spans:
     return Spans(words.data, words.starts, ends)
 
 
-def pmb(source: Source, out: CorpusWriter) -> None:
-    """The Parallel Meaning Bank's columns: words with symbols, read as lemmas, and categories."""
-    out.columns(source, _pmb)
-
-
-def _pmb(lines: Spans) -> Tokens:
+def meaning_bank(lines: Spans) -> Tokens:
     lines = lines.strip()
     is_comment = lines.startswith("# ") | lines.startswith("### ") | lines.equals("#")
     is_token = (lines.lengths > 0) & ~is_comment
@@ -100,20 +88,3 @@ def _pmb(lines: Spans) -> Tokens:
         tokens_before(is_token, lines.lengths == 0),
         tokens_before(is_token, lines.startswith("# newdoc")),
     )
-
-
-_TAGGED = r"\S+\|[^\s|a-z]+\|[A-Z(.,;:c][^\s|]*"
-
-READERS = [
-    Reader(
-        "candc",
-        candc,
-        patterns=("*.stagged", "*.candc"),
-        recognises=starts_like(
-            rf"(?:\s*+# .*+)*+\s*+(?:\(.*+\n)*+(?:<c> )?(?=\S*\|)(?:{_TAGGED} +)*{_TAGGED} *(?:\n|\S*\Z)",
-            most_lines=r"\(|(?:<c> )?\S*\|",
-        ),
-    ),
-    Reader("ccgbank", ccgbank, patterns=("*.auto",), recognises=starts_like(r"\s*(?:ID=.*\s+)?\(<[TL] ")),
-    Reader("pmb", pmb, recognises=starts_like(r"(?:\s*+#.*+)*+\s*+(?:[^\t\n]+\t){6}\[[^\t\n]*\]\s")),
-]

@@ -1,26 +1,13 @@
 """CoNLL-U, the format of Universal Dependencies, and CoNLL-X before it."""
 
-import functools
-from typing import Annotated, Literal
-
 import numpy as np
 from numpy.typing import NDArray
 
-from vsmeval.builtin.readers.shared import starts_like, tokens_before
+from vsmeval.builtin.readers.lines import head_numbers, tokens_before
 from vsmeval.corpus.spans import Spans, Tokens
-from vsmeval.corpus.writer import CorpusWriter
-from vsmeval.files import Source
-from vsmeval.plugin.contracts import Reader
-
-Tags = Annotated[Literal["upos", "xpos"], "the column of tags to prefer: universal, or the treebank's own"]
 
 
-def conllu(source: Source, out: CorpusWriter, *, tags: Tags = "upos") -> None:
-    """CoNLL-U or CoNLL-X: words with lemmas, tags and dependencies."""
-    out.columns(source, functools.partial(_parse, tags=tags), sentence_end=b"")
-
-
-def _parse(lines: Spans, tags: str) -> Tokens:
+def parse(lines: Spans, tags: str) -> Tokens:
     lines = lines.strip()
     is_token = (lines.lengths > 0) & ~lines.startswith("#")
     rows = lines[is_token]
@@ -53,21 +40,3 @@ def _is_pair(ids: Spans, separator: str) -> NDArray[np.bool_]:
     """Whether each is two numbers, as in a multiword token's `3-4` or an empty node's `8.1`."""
     parts = ids.split(separator)
     return (parts.counts == 2) & (parts[0].integers() >= 0) & (parts[-1].integers() >= 0)
-
-
-def head_numbers(column: Spans) -> NDArray[np.int64]:
-    heads = np.where(column.equals("_"), 0, column.integers())
-    column.require(heads >= 0, "the head {} is not a number.")
-    return heads
-
-
-READERS = [
-    Reader(
-        "conllu",
-        conllu,
-        patterns=("*.conllu", "*.conll", "*.conllx"),
-        recognises=starts_like(
-            r"(?:\s*+#(?! sent_id = ).*+)*+\s*+(?:# sent_id = |\d[\d.-]*(?:\t[^\t\n]+){9})"
-        ),
-    )
-]

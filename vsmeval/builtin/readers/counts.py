@@ -9,11 +9,10 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from vsmeval.corpus.blocks import head, mostly
+from vsmeval.corpus.blocks import first_lines, head, mostly
 from vsmeval.corpus.spans import ReadyCounts, Spans
 from vsmeval.corpus.writer import CorpusWriter
 from vsmeval.files import Source
-from vsmeval.plugin.contracts import Reader
 
 _COUNT_NAMES = {"count", "counts", "freq", "frequency", "weight", "n", "f"}
 _FIELD = r'(?:"(?:[^"]|"")*"|[^\s,;]+)'
@@ -31,8 +30,7 @@ class _Layout:
     """The header, and any title above it."""
 
 
-def counts(source: Source, out: CorpusWriter) -> None:
-    """Ready counts: a word, a context and a count on each line."""
+def read(source: Source, out: CorpusWriter) -> None:
     out.columns(source, functools.partial(_triples, layout=_layout(_first_lines(head(source)))))
 
 
@@ -60,15 +58,12 @@ def _layout(lines: list[str]) -> _Layout:
     return _Layout(separator, separator in ",;" or row.count('"') >= 4)
 
 
-def _are_triples(start: str) -> bool:
-    ends_in_digit = any(line.rstrip('\t "')[-1:].isdigit() for line in start.split("\n", 8))
-    if not ends_in_digit and "context" not in start[:500].lower():
-        return False  # as for most text, quickly
+def are_triples(start: str) -> bool:
     lines = _first_lines(start)
     layout = _layout(lines)
     rows = [line for line in lines if line not in layout.preamble]
     if layout.separator != " " and layout.preamble:
-        return mostly(rf"(?=.*{layout.separator}).*\d", "\n".join(rows))
+        return mostly(rf"(?=.*{layout.separator}).*\d", first_lines("\n".join(rows)))
     found = sum(bool(re.fullmatch(_ROW, row)) for row in rows)
     if layout.separator == "\t":
         return found >= len(rows) / 2
@@ -119,6 +114,3 @@ def _number(text: bytes) -> float:
         return float(text)
     except ValueError:
         return math.nan
-
-
-READERS = [Reader("counts", counts, patterns=("*.counts",), recognises=_are_triples, ready_counts=True)]

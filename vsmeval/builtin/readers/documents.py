@@ -1,25 +1,27 @@
-"""Raw text in records: JSON Lines, wikiextractor's output and the untagged edition of ukWaC."""
+"""Raw text in records: numbered sentences, JSON Lines, wikiextractor's output and untagged ukWaC."""
 
 import json
 import re
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Any
 
-from vsmeval.builtin.readers.shared import numbered_lines, starts_like, unescape, without_leftovers
-from vsmeval.builtin.readers.text import Wrapped
+from vsmeval.builtin.readers.records import numbered_lines
+from vsmeval.builtin.readers.wikitext import unescape, without_leftovers
 from vsmeval.corpus.blocks import head
 from vsmeval.corpus.writer import CorpusWriter
 from vsmeval.errors import InputError
 from vsmeval.files import Source
-from vsmeval.plugin.contracts import Reader
-
-Field = Annotated[str, "the field that holds the text"]
-
-_WIKI_JSON = r'\{"id": "\d+", "revid": "\d+", "url": '
 
 
-def jsonl(source: Source, out: CorpusWriter, *, field: Field = "text", wrapped: Wrapped = False) -> None:
-    """JSON Lines: one object a line, with a document's text in one field."""
+def numbered(source: Source, out: CorpusWriter) -> None:
+    for place, line in numbered_lines(source):
+        number, _, text = line.partition("\t")
+        if not number.isdecimal():
+            raise InputError(str(source), "this line does not start with a number and a tab.", place)
+        out.text(text)
+
+
+def jsonl(source: Source, out: CorpusWriter, field: str, wrapped: bool) -> None:
     for text, _ in _records(source, field):
         out.text(text, wrapped=wrapped)
         out.end_document()
@@ -44,7 +46,6 @@ def _records(source: Source, field: str) -> Iterator[tuple[str, dict[str, Any]]]
 
 
 def wikiextractor(source: Source, out: CorpusWriter) -> None:
-    """The output of wikiextractor, as <doc> elements or as JSON."""
     if head(source).lstrip().startswith("{"):
         for text, record in _records(source, "text"):
             title = str(record.get("title", ""))
@@ -75,25 +76,8 @@ def _cleaned(text: str) -> str:
 
 
 def wac(source: Source, out: CorpusWriter) -> None:
-    """The untagged edition of ukWaC, in which a CURRENT URL line starts each document."""
     for _, line in numbered_lines(source):
         if line.startswith("CURRENT URL "):
             out.end_document()
         else:
             out.text(line)
-
-
-READERS = [
-    Reader(
-        "jsonl",
-        jsonl,
-        patterns=("*.jsonl", "*.ndjson"),
-        recognises=starts_like(rf'\s*+(?!{_WIKI_JSON})\{{ *"[^"\n]*" *:'),
-    ),
-    Reader(
-        "wikiextractor",
-        wikiextractor,
-        recognises=starts_like(rf'\s*(?:{_WIKI_JSON}|<doc id="[^"]*" url=.*+\s++(?!<[sp][ >]|.*\t))'),
-    ),
-    Reader("wac", wac, recognises=starts_like(r"\s*CURRENT URL ")),
-]

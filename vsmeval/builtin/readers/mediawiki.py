@@ -1,54 +1,41 @@
 """MediaWiki's XML dumps, such as Wikipedia's pages-articles."""
 
-from vsmeval.builtin.readers.shared import elements, starts_like
+from vsmeval.builtin.readers.records import elements, local_name
+from vsmeval.builtin.readers.wikitext import prose
 from vsmeval.corpus.writer import CorpusWriter
-from vsmeval.errors import InputError
 from vsmeval.files import Source
-from vsmeval.plugin.contracts import Reader
 
-_NAMES = ("namespace", "title", "ns", "redirect", "text", "revision", "page")
+_NAMES = ("namespace", "title", "ns", "redirect", "revision")
 _FILES_AND_CATEGORIES = ("-2", "6", "14")
 
 
-def mediawiki(source: Source, out: CorpusWriter) -> None:
-    """A MediaWiki XML dump: the title and prose of each article, without its markup."""
-    from vsmeval.builtin.readers.wikitext import prose
-
+def articles(source: Source, out: CorpusWriter, whole: bool) -> None:
+    """A page is taken in parts, since one with its history may hold gigabytes."""
     namespaces: dict[str, str] = {}
     hidden = {"file", "image", "media", "category"}
     page: dict[str, str] = {}
-    for name, element in elements(source, _NAMES):
-        if name == "namespace" and element.text:
-            namespaces[element.text] = element.get("key", "")
+
+    def write() -> None:
+        title, text = page.get("title", ""), page.get("text")
+        prefix, colon, _ = title.partition(":")
+        namespace = page.get("ns", namespaces.get(prefix, "0") if colon else "0")  # old dumps have no <ns>
+        if text is None or namespace.strip() != "0" or page.get("model", "wikitext") != "wikitext":
+            return
+        if "redirect" not in page and text[:9].lower() != "#redirect":
+            out.text(f"{title}\n{prose(text, hidden)}")
+            out.end_document()
+
+    for element in elements(source, *_NAMES, whole=whole):
+        name, content = local_name(element), element.text or ""
+        if name == "namespace" and content:
+            namespaces[content] = element.get("key", "")
             if element.get("key") in _FILES_AND_CATEGORIES:
-                hidden.add(element.text.lower())
-        elif name != "page":
-            page[name] = element.text or ""  # of several revisions, the last is kept
+                hidden.add(content.lower())
+        elif name == "title":
+            write()
+            page = {name: content}
+        elif name == "revision":  # of several, the last is kept
+            page |= {local_name(part): part.text or "" for part in element}
         else:
-            title, text = page.get("title", ""), page.get("text", "")
-            prefix, colon, _ = title.partition(":")
-            namespace = page.get(
-                "ns", namespaces.get(prefix, "0") if colon else "0"
-            )  # old dumps have no <ns>
-            if namespace.strip() == "0" and "redirect" not in page and text[:9].lower() != "#redirect":
-                out.text(f"{title}\n{prose(text, hidden)}")
-                out.end_document()
-            page = {}
-
-
-def mediawiki_start(source: Source, out: CorpusWriter) -> None:
-    """The whole articles of a dump that was cut short on purpose, as enwik8 and enwik9 were."""
-    from xml.parsers.expat import errors
-
-    ends = (errors.XML_ERROR_NO_ELEMENTS, errors.XML_ERROR_UNCLOSED_TOKEN)
-    try:
-        mediawiki(source, out)
-    except InputError as error:
-        if getattr(error.__context__, "code", None) not in [errors.codes[end] for end in ends]:
-            raise
-
-
-READERS = [
-    Reader("mediawiki", mediawiki, recognises=starts_like(r"(?:\s*<[?!][^>]*>)*\s*<mediawiki\b")),
-    Reader("mediawiki-start", mediawiki_start),
-]
+            page[name] = content
+    write()

@@ -2,19 +2,10 @@
 
 import numpy as np
 
-from vsmeval.builtin.readers.shared import starts_like
 from vsmeval.corpus.spans import ReadyCounts, Spans
-from vsmeval.corpus.writer import CorpusWriter
-from vsmeval.files import Source
-from vsmeval.plugin.contracts import Reader
 
 
-def ngrams(source: Source, out: CorpusWriter) -> None:
-    """Google's syntactic n-grams (arcs), as ready counts of dependency contexts."""
-    out.columns(source, _arcs)
-
-
-def _arcs(lines: Spans) -> ReadyCounts:
+def arcs(lines: Spans) -> ReadyCounts:
     lines = lines.strip()
     rows = lines[lines.lengths > 0]
     fields = rows.split("\t")
@@ -32,23 +23,12 @@ def _arcs(lines: Spans) -> ReadyCounts:
     dependents = np.flatnonzero(heads)
     governors = tokens.first[row[dependents]] + heads[dependents] - 1
     names = relations[dependents].joined()
-    arcs = np.arange(len(dependents))
+    numbers = np.arange(len(dependents))
     return ReadyCounts(
         words[np.column_stack([governors, dependents]).ravel()],
         words[np.column_stack([dependents, governors]).ravel()],
         np.repeat(totals[row[dependents]], 2).astype(np.float64),
         Spans.lines(names + names.replace(b"\n", b"^-1\n"))[
-            np.column_stack([arcs, arcs + len(arcs)]).ravel()
+            np.column_stack([numbers, numbers + len(numbers)]).ravel()
         ],
     )
-
-
-READERS = [
-    Reader(
-        "ngrams",
-        ngrams,
-        patterns=("arcs.*-of-*",),
-        ready_counts=True,
-        recognises=starts_like(r"\s*+\S++\t(?>[^\s/]*/\S*/\S*/\d+[ \t])+\d+\t\d+,\d"),
-    ),
-]

@@ -2,32 +2,27 @@
 
 import functools
 import re
-from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 
-from vsmeval.builtin.readers.conllu import head_numbers
-from vsmeval.builtin.readers.shared import starts_like, tokens_before
+from vsmeval.builtin.readers import VERTICAL_COLUMNS
+from vsmeval.builtin.readers.lines import head_numbers, tokens_before
 from vsmeval.corpus.blocks import head
 from vsmeval.corpus.spans import Spans, Tokens
 from vsmeval.corpus.writer import CorpusWriter
 from vsmeval.errors import InputError, UsageError
 from vsmeval.files import Source
-from vsmeval.plugin.contracts import Reader
 
-_NAMES = ("form", "lemma", "pos", "ccg", "id", "head", "relation")
 _LAYOUTS = {
     1: ["form"],
     3: ["form+pos+lemma", "form+lemma+pos"],
     6: ["form+lemma+pos+id+head+relation", "form+pos+lemma+id+head+relation"],
     10: ["id+form+lemma+pos+_+_+head+relation+_+_"],
 }
-Columns = Annotated[str, f"auto, or the columns in order, as in form+pos+_+lemma; from {' '.join(_NAMES)}"]
 
 
-def vertical(source: Source, out: CorpusWriter, *, columns: Columns = "auto") -> None:
-    """One token a line between <s> and <text> tags: ukWaC, PukWaC, WaCkypedia and others."""
+def read(source: Source, out: CorpusWriter, columns: str) -> None:
     start = head(source)
     names = _names(_usual_layout(source, start) if columns == "auto" else columns)
     tagged = bool(re.search(r"(?im)^\s*<s(?:entence)?[ >]", start))
@@ -38,10 +33,10 @@ def vertical(source: Source, out: CorpusWriter, *, columns: Columns = "auto") ->
 def _names(columns: str) -> list[str]:
     names = ["form" if name == "word" else name for name in re.split(r"[+\s]+", columns.strip().lower())]
     used = [name for name in names if name != "_"]
-    if "form" not in used or len(set(used).intersection(_NAMES)) != len(used):
+    if "form" not in used or len(set(used).intersection(VERTICAL_COLUMNS)) != len(used):
         raise UsageError(
-            f"vertical.columns must name `form`, and any of {', '.join(_NAMES[1:])}, once each, with _ for a "
-            f"column to skip: form+pos+_+lemma, for example. It is {columns!r}."
+            f"vertical.columns must name `form`, and any of {', '.join(VERTICAL_COLUMNS[1:])}, once each, "
+            f"with _ for a column to skip: form+pos+_+lemma, for example. It is {columns!r}."
         )
     return names
 
@@ -99,16 +94,3 @@ def _named(tags: Spans, *names: str) -> NDArray[np.bool_]:
     starts = tags.starts + 1 + tags.startswith("</")
     found = Spans(tags.data, starts, tags.ends - 1).split(" ")[0]
     return np.logical_or.reduce([found.equals(case) for name in names for case in (name, name.upper())])
-
-
-READERS = [
-    Reader(
-        "vertical",
-        vertical,
-        patterns=("*.vert", "*.vrt"),
-        recognises=starts_like(
-            r"(?:\s*+</?\w[^\t\n<>]*+>[ \t]*\n|<[?!].*\n)++\s*+(?:[^\t\n]+\t\S|(?:[^\s<]+\n){3})",
-            most_lines=r"<|\S+$|.*\t",
-        ),
-    )
-]

@@ -1,76 +1,101 @@
-"""The prose in a page of wikitext.
+"""The prose in a page of wikitext, in time that grows with its length however broken its markup is.
 
-It walks mwparserfromhell's tokens. Building that library's tree from them would take five times as long.
+The tests compare it with mwparserfromhell, which is several times slower, and quadratic on unclosed markup.
 """
 
+import html
 import re
-from collections.abc import Collection
+from collections import deque
+from collections.abc import Callable, Collection
 
-from mwparserfromhell.parser import CTokenizer, tokens
-from mwparserfromhell.parser.tokenizer import Tokenizer
-
-from vsmeval.builtin.readers.shared import unescape, without_leftovers
+_DEPTH = 100
 
 # MediaWiki, too, takes comments and these elements out before it parses a page.
-_NOT_PROSE = re.compile(
-    r"<(?:!--.*?(?:-->|\Z)|(ref|references|math|chem|ce|gallery|imagemap|timeline|score|hiero|graph|mapframe"
-    r"|source|syntaxhighlight|pre|templatedata|includeonly)\b[^<>]*?(?:/>|>.*?</\1\s*>))",
-    re.DOTALL | re.IGNORECASE,
+_OPAQUE = re.compile(
+    r"<(?:!--(?:[^-]++|-(?!->))*+(?:-->)?"
+    r"|(ref|references|math|chem|ce|gallery|imagemap|timeline|score|hiero|graph|mapframe|source"
+    r"|syntaxhighlight|pre|templatedata|includeonly|nowiki)\b"
+    r"[^<>]*?(?:/>|>((?:[^<]++|<(?!/?\1\b))*+)</\1\s*>))",
+    re.IGNORECASE,
 )
-_STYLE = re.compile(r"''+|__[A-Z]+__")
-_MEDIA = re.compile(r"\.(?:jpe?g|png|svg|gif|tiff?|ogg|ogv|webm|webp|pdf)\s*$", re.IGNORECASE)
-_LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[a-z]+)*|simple")
-_INLINE = {"b", "i", "u", "s", "em", "strong", "span", "font", "small", "big", "sub", "sup", "abbr", "nowiki"}
+_BRACKETS = str.maketrans("{}[]|<>", " " * 7)
 
-_OPENS = {tokens.TemplateOpen, tokens.ArgumentOpen, tokens.WikilinkOpen, tokens.ExternalLinkOpen}
-_OPENS |= {tokens.TagOpenOpen, tokens.HTMLEntityStart, tokens.CommentStart}
-_CLOSES = {tokens.TemplateClose, tokens.ArgumentClose, tokens.WikilinkClose, tokens.ExternalLinkClose}
-_CLOSES |= {tokens.TagCloseClose, tokens.TagCloseSelfclose, tokens.HTMLEntityEnd, tokens.CommentEnd}
-_BETWEEN = "\0"
-"""Stands between a construct's parts. XML cannot hold it."""
-_MARKS = {
-    tokens.WikilinkSeparator: _BETWEEN,
-    tokens.ExternalLinkSeparator: _BETWEEN,
-    tokens.TagCloseOpen: _BETWEEN,
-    tokens.TagOpenClose: _BETWEEN,
-    tokens.TagAttrStart: " ",
-    tokens.HTMLEntityNumeric: "#",
-    tokens.HTMLEntityHex: "x",
-}
+# Each of these matches a construct's start, as its group 1, or its end.
+_TEMPLATE = re.compile(r"\{\{()|\}\}")
+_TABLE = re.compile(r"\n[ \t:]*+(?:\{\|()|\|\})")
+_HTML_TABLE = re.compile(r"<(?:table\b[^<>]*+>()|/table\s*+>)", re.IGNORECASE)
+_LINK = re.compile(r"\[\[(?!\[)()|\]\]")
+
+_PLAIN_LINK = re.compile(r"\[\[(?:[^\[\]|:\n]*+\|)?([^\[\]|:]++)\]\]")
+_EXTERNAL_LINK = re.compile(r"\[(?:[a-z]{3,6}:)?//[^\s\[\]]*+ ?((?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+)\]")
+_ADDRESSES = [re.compile(rf"""{scheme}s?://[^\s<>\[\]"]*[^\s<>\[\]".,;:!?)]""") for scheme in ("http", "ftp")]
+_MEDIA = re.compile(r"\.(?:jpe?g|png|svg|gif|tiff?|ogg|ogv|webm|webp|pdf)\s*+$", re.IGNORECASE)
+_LANGUAGE = re.compile(r"[a-z]{2,3}(?:-[a-z]+)*|simple")
+_INLINE_TAG = re.compile(
+    r"</?(?:[bius]|em|strong|span|font|small|big|su[bp]|abbr)(?:\s[^<>]*+)?>", re.IGNORECASE
+)
+_BLOCK_TAG = re.compile(
+    r"</?(?:[bh]r|p|div|center|blockquote|poem|[odu]l|li|d[dt]|t[dhrt]|h[1-6]|code|cite|var|q)"
+    r"(?:[\s/][^<>]*+)?>",
+    re.IGNORECASE,
+)
+_ANY_TAG = r"""</?[a-zA-Z][^\W_]*+(?:\s++[\w:-]++\s*+=\s*+(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]++))*+\s*+/?>"""
+_STYLES = [re.compile(pattern) for pattern in ("'''*", "__[A-Z]++__", "===*")]
+_LINE_MARKS = re.compile(r"\n(?:[*#:;]++|-{4,})")
 
 
 def prose(wikitext: str, hidden: Collection[str]) -> str:
     """Less templates, tables, references, formulas, addresses, and links into the `hidden` namespaces."""
-    pieces: list[str] = []
-    outer = []
-    for token in (CTokenizer or Tokenizer)().tokenize(_NOT_PROSE.sub("", wikitext), 0, True):
-        kind = type(token)
-        if kind is tokens.Text:
-            pieces.append(token["text"])
-        elif kind in _OPENS:
-            outer.append(pieces)
-            pieces = []
-        elif kind in _CLOSES:
-            parts, pieces = "".join(pieces).split(_BETWEEN), outer.pop()
-            pieces.append(_shown(kind, parts, hidden))
-        elif kind in _MARKS:
-            pieces.append(_MARKS[kind])
-    return without_leftovers(_STYLE.sub("", "".join(pieces)))
+    text = "\n" + _OPAQUE.sub(_opaque, wikitext)
+    for construct in (_TEMPLATE, _TABLE, _HTML_TABLE):
+        text = _resolved(construct, text, lambda content: "")
+    for link in (_PLAIN_LINK, _EXTERNAL_LINK):
+        text = "".join(link.split(text))
+    text = _resolved(_LINK, text, lambda content: _label(content, hidden))
+    text = _BLOCK_TAG.sub(" ", text)
+    for markup in (_INLINE_TAG, *_ADDRESSES, *_STYLES):
+        text = markup.sub("", text)
+    return unescape(without_leftovers(_LINE_MARKS.sub("\n", text)))
 
 
-def _shown(closer: type, parts: list[str], hidden: Collection[str]) -> str:
-    """What a reader of the page sees of one construct."""
-    if closer is tokens.WikilinkClose:
-        prefix, colon, _ = parts[0].partition(":")
-        is_translation = len(parts) == 1 and _LANGUAGE.fullmatch(prefix)
-        if colon and (prefix.strip().lower() in hidden or _MEDIA.search(parts[0]) or is_translation):
-            return ""
-        return parts[-1] or parts[0]
-    if closer is tokens.ExternalLinkClose:
-        return "".join(parts[1:])
-    if closer is tokens.HTMLEntityEnd:
-        return unescape(f"&{parts[0]};")
-    if closer is tokens.TagCloseClose or closer is tokens.TagCloseSelfclose:
-        name, content = parts[0].partition(" ")[0].lower(), "".join(parts[1:2])
-        return "" if name == "table" else content if name in _INLINE else f" {content} "
-    return ""
+def unescape(text: str) -> str:
+    """Unlike `html.unescape`, it leaves alone what lacks a semicolon, such as `this&notthat`."""
+    return re.sub(r"&#?\w{1,32};", lambda match: html.unescape(match[0]), text) if "&" in text else text
+
+
+def without_leftovers(text: str) -> str:
+    """Less the HTML tags and the table rows that could not be paired up."""
+    if "|" in text or "!" in text:
+        text = re.sub(r"\n[ \t]*+(?:\{\||[|!]).*", "", f"\n{text}")
+    return re.sub(_ANY_TAG, "", re.sub(r"(?i)<br ?/?>", " ", text)) if "<" in text else text
+
+
+def _opaque(element: re.Match[str]) -> str:
+    return element[2].translate(_BRACKETS) if element[2] and element[1].lower() == "nowiki" else ""
+
+
+def _resolved(edges: re.Pattern[str], text: str, show: Callable[[str], str]) -> str:
+    """Each construct replaced by what `show` makes of its content, the innermost first.
+
+    A start that has no end, or an end that has no start, is dropped alone.
+    """
+    parts = edges.split(text)
+    pieces, starts = parts[:1], deque[int](maxlen=_DEPTH)
+    for opening, after in zip(parts[1::2], parts[2::2], strict=True):
+        if opening is not None:
+            starts.append(len(pieces))
+        elif starts:
+            start = starts.pop()
+            pieces[start:] = [show("".join(pieces[start:]))]
+        pieces.append(after)
+    return "".join(pieces)
+
+
+def _label(link: str, hidden: Collection[str]) -> str:
+    """What a reader of the page sees of `[[link]]`."""
+    target, bar, label = link.partition("|")
+    prefix, colon, _ = target.partition(":")
+    is_translation = not bar and _LANGUAGE.fullmatch(prefix)
+    if colon and (prefix.strip().lower() in hidden or _MEDIA.search(target) or is_translation):
+        return ""
+    return label or target
