@@ -73,6 +73,16 @@ def test_shares_are_seeded_and_nested(runtime):
     assert drawn(0.25, 0) != drawn(0.25, 1)
 
 
+def test_a_share_takes_a_long_sentence_in_pieces_and_whole(runtime, monkeypatch):
+    texts = [f"s{n} " * (3 + 50 * (n % 3)) for n in range(12)]
+    corpus, pieces, cut = as_corpus(plain(" | ".join(texts)), runtime), [], subset._piece
+    monkeypatch.setattr(subset, "_STRETCH", 8)
+    monkeypatch.setattr(subset, "_piece", lambda piece, keep: pieces.append(len(piece)) or cut(piece, keep))
+    drawn = sentences(as_documents(subset.share(corpus, 0.5, 0, runtime)))
+    assert {"".join(f"{token.form} " for token in sentence) for sentence in drawn} < set(texts)
+    assert max(pieces) == 16
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_subspace_takes_the_ten_best_documents_by_bm25(runtime, seed):
     documents = made_up(seed, documents=60)

@@ -1,13 +1,15 @@
+import csv
 import random
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 from reading import documents, events, read
 
 from vsmeval.corpus import blocks
 from vsmeval.corpus.build import corpus_from_sentences
-from vsmeval.corpus.spans import Spans
+from vsmeval.corpus.spans import Spans, Tokens
 from vsmeval.corpus.tokenizing import Tokenizing
 from vsmeval.errors import InputError, UsageError
 
@@ -125,6 +127,39 @@ def test_spans_agree_with_strings():
     assert spans.startswith("aé").tolist() == [s.startswith("aé") for s in strings]
     assert spans.endswith("é1").tolist() == [s.endswith("é1") for s in strings]
     assert spans.integers().tolist() == [int(s) if s.isdecimal() else -1 for s in strings]
+
+
+@pytest.mark.parametrize("separator", ",; ")
+def test_quoted_fields_agree_with_the_csv_module(separator):
+    generator = random.Random(0)
+    lines = [
+        "é" + separator + "".join(generator.choices('a"",; ', k=generator.randrange(9))) for _ in range(900)
+    ]
+    fields = Spans.of(lines).split(separator, quoted=True)
+    for line, first, count in zip(lines, fields.first, fields.counts, strict=False):
+        records = list(csv.reader([line, "unclosed"], delimiter=separator, skipinitialspace=True))
+        want = records[0] if len(records) == 2 else []
+        assert [fields.all.string(first + i) for i in range(count)] == want
+
+
+@pytest.mark.parametrize("copy", [False, True])
+def test_small_files_share_a_block_and_keep_their_ends(tmp_path, copy):
+    blocks_seen = []
+
+    def parse(lines):
+        blocks_seen.append(len(lines))
+        lines.require(~lines.equals("bad"), "it is bad.")
+        return Tokens({"form": Spans.lines(lines.joined()) if copy else lines}, np.zeros(0, int))
+
+    files = [tmp_path / name for name in "abcd"]
+    for file, text in zip(files, ["a\nb", "", "c\n", "d\ne\n"], strict=True):
+        file.write_text(text)
+    corpus = read(*files, reader=lambda source, out: out.columns(source, parse))
+    assert documents(corpus) == [[["a", "b"]], [["c"]], [["d", "e"]]]
+    assert blocks_seen[0] == 5
+    files[2].write_text("c\nbad")
+    with pytest.raises(InputError, match="c, line 2: it is bad"):
+        read(*files, reader=lambda source, out: out.columns(source, parse))
 
 
 def test_the_readers_in_the_manual_work(tmp_path):

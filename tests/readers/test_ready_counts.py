@@ -27,6 +27,11 @@ def test_counts_as_people_save_them(tmp_path, content):
     assert events(read(tmp_path / "mine")) == {("cat", "purr"): 13, ("dog", "bark"): 2.5}
 
 
+def test_a_count_may_come_first(tmp_path):
+    (tmp_path / "a.counts").write_text("     12 cat purr\n      3 dog 1999\n      1 7 up\n")
+    assert events(read(tmp_path / "a.counts")) == {("cat", "purr"): 12, ("dog", "1999"): 3, ("7", "up"): 1}
+
+
 def test_a_field_may_hold_other_separators(tmp_path):
     (tmp_path / "a.tsv").write_text('new york\t"\t1\n,\t;\t2\n')
     assert events(read(tmp_path / "a.tsv")) == {("new york", '"'): 1, (",", ";"): 2}

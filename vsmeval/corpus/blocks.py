@@ -3,7 +3,6 @@
 import codecs
 import re
 from collections.abc import Callable, Iterator
-from itertools import islice
 
 from vsmeval.errors import InputError
 from vsmeval.files import Source
@@ -46,14 +45,14 @@ def head(source: Source) -> str:
     return next(with_line_feeds(utf8(source, HEAD)), b"").decode(errors="ignore")
 
 
-def first_lines(start: str) -> list[str]:
+def content_lines(start: str) -> list[str]:
     """Stripped, and less blank ones and comments."""
-    return list(islice((line for line in map(str.strip, start.split("\n")) if line and line[0] != "#"), 20))
+    return [line for line in map(str.strip, start.split("\n")) if line and line[0] != "#"]
 
 
 def mostly(pattern: str, lines: list[str], share: float = 0.5) -> bool:
-    """Whether over that share of the lines begin so."""
-    return len(list(filter(re.compile(pattern).match, lines))) > share * len(lines)
+    """Whether over that share of the text is in lines that begin so. A table of contents weighs little."""
+    return sum(map(len, filter(re.compile(pattern).match, lines))) > share * sum(map(len, lines))
 
 
 def _refuse_binary(source: Source, start: bytes) -> None:

@@ -91,14 +91,15 @@ class Corpus:
         ids = self.form.ids
         start, document, end = 0, 0, len(ids)
         while start < end:
-            stop = min(start + size, end)
-            while whole and self.counts is None and stop < end:
-                marks = np.flatnonzero(ids.read(stop - 1, stop + 4095) < 0)
-                stop = min(stop + (int(marks[0]) if len(marks) else 4096), end)
-                if len(marks):
-                    break
+            stop, reach = min(start + size, end), 1 << 12
+            last = ids.read(start, stop)
+            while whole and self.counts is None and stop < end and last[-1] >= 0:
+                last = ids.read(stop, stop + reach)
+                last = last[: np.argmax(last < 0) + 1] if last.min() < 0 else last
+                stop, reach = stop + len(last), min(2 * reach, 1 << 22)
             yield Stretch(self, start, stop, document)
-            document += int(np.count_nonzero(ids.read(start, stop) == DOCUMENT_END))
+            document += int(np.count_nonzero(ids.read(start, min(start + size, stop - 1)) == DOCUMENT_END))
+            document += int(last[-1] == DOCUMENT_END)
             start = stop
 
 

@@ -74,7 +74,7 @@ class _Reading:
                 future.result()
             return future
 
-        out = CorpusWriter(functools.partial(Scanner, self.tokenizer), submit)
+        out = CorpusWriter(functools.cache(functools.partial(Scanner, self.tokenizer)), submit)
         try:
             self.batches[index].write(out)
             segments = out.finish()

@@ -124,14 +124,18 @@ class Spans:
         splitting.strip(self.data, stripped.starts, stripped.ends)
         return stripped
 
-    def split(self, separator: str, *, runs: bool = False) -> Fields:
-        """Cut each string at an ASCII character. With `runs`, leave out the empty fields."""
+    def split(self, separator: str, *, runs: bool = False, quoted: bool = False) -> Fields:
+        """Cut each string at an ASCII character. With `runs`, leave out the empty fields.
+
+        If `quoted`, fields may stand in double quotes as in CSV. An unclosed quote leaves no fields.
+        """
         from vsmeval.corpus import splitting
 
         room = len(self) + int(self.lengths.sum())
         starts, ends, first = (np.empty(size, np.int64) for size in (room, room, len(self) + 1))
-        splitting.split(self.data, self.starts, self.ends, ord(separator), starts, ends, first)
-        fields = Spans(self.data, starts[: first[-1]], ends[: first[-1]])
+        data, split = (self.data.copy(), splitting.unquote) if quoted else (self.data, splitting.split)
+        split(data, self.starts, self.ends, ord(separator), starts, ends, first)
+        fields = Spans(data, starts[: first[-1]], ends[: first[-1]])
         if runs:
             kept = fields.lengths > 0
             return Fields(fields[kept], np.concatenate([[0], np.cumsum(kept)])[first])

@@ -29,6 +29,35 @@ def split(
 
 
 @kernel
+def unquote(
+    data: Bytes, starts: Places, ends: Places, separator: int, lefts: Places, rights: Places, first: Places
+) -> None:
+    """As `split`, but a field may stand in quotes, in which two stand for one. It overwrites `data`."""
+    n = 0
+    for row in range(len(starts)):
+        first[row] = n
+        i, end = starts[row], ends[row]
+        while i <= end:
+            while i < end and data[np.uintp(i)] == 32:
+                i += 1
+            inside = i < end and data[np.uintp(i)] == 34
+            lefts[np.uintp(n)] = at = i
+            i += inside
+            while i < end and (inside or data[np.uintp(i)] != separator):
+                if inside and data[np.uintp(i)] == 34:
+                    i += 1
+                    inside = i < end and data[np.uintp(i)] == 34
+                    if not inside:
+                        continue
+                data[np.uintp(at)] = data[np.uintp(i)]
+                at, i = at + 1, i + 1
+            rights[np.uintp(n)] = at
+            n = first[row] if inside else n + 1
+            i += 1
+    first[len(starts)] = n
+
+
+@kernel
 def strip(data: Bytes, starts: Places, ends: Places) -> None:
     for row in range(len(starts)):
         while starts[row] < ends[row] and (data[starts[row]] == 32 or data[starts[row]] == 9):

@@ -49,12 +49,12 @@ def stop_list(
 
 
 def _read(source: Source) -> list[str]:
-    """Words between white space, commas or semicolons, less comments after `#` or Snowball's `|`."""
+    """Words between spaces, commas, semicolons or brackets, less comments after `#` or Snowball's `|`."""
     with source.text() as stream:
         text = stream.read()
     if "\0" in text:
         raise InputError(str(source), f"this is not a list of words in {source.encoding.upper()} text.")
-    words = [word.strip("\"'") for word in re.split(r"[\s,;]+", re.sub(r"[#|].*", "", text))]
+    words = [word.strip("\"'“”‘’") for word in re.split(r"[\s,;\[\](){}]+", re.sub(r"[#|].*", "", text))]
     if not any(words):
         raise InputError(str(source), "the stop list holds no words. For no stop list, use --stopwords none.")
     return [word for word in words if word]

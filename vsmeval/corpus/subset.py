@@ -62,15 +62,22 @@ def share(corpus: Corpus, fraction: float, seed: int, runtime: Runtime) -> Corpu
             f"{fraction:g} from. Use --tokens instead."
         )
 
-    def drawn(stretch: Stretch) -> Mask:
-        lengths = np.diff(np.flatnonzero(stretch.ids() < 0), prepend=-1)
-        random = np.random.default_rng([seed % 2**64, stretch.start])
-        return np.repeat(
-            random.permutation(len(lengths)) + random.random() < fraction * len(lengths), lengths
-        )
+    def drawn(ends: NDArray[np.intp], chosen: Mask, piece: Stretch) -> Mask:
+        return np.repeat(chosen, np.diff(ends.clip(piece.start, piece.stop), prepend=piece.start))
 
-    key = digest(corpus.key, "share", fraction, seed)
-    return _part(corpus, key, lambda: ((stretch, drawn) for stretch in corpus.stretches(_STRETCH)), runtime)
+    def choices() -> Choices:
+        for whole in corpus.stretches(_STRETCH):
+            # Only a stretch's last sentence can run on past its size.
+            start = corpus.form.ids.read(whole.start, min(whole.start + _STRETCH, whole.stop - 1))
+            ends = np.append(whole.start + np.flatnonzero(start < 0) + 1, whole.stop)
+            random = np.random.default_rng([seed % 2**64, whole.start])
+            chosen = random.permutation(len(ends)) + random.random() < fraction * len(ends)
+            size = len(whole) if corpus.heads is not None else 2 * _STRETCH
+            for at in range(whole.start, whole.stop, size):
+                piece = attrs.evolve(whole, start=at, stop=min(at + size, whole.stop))
+                yield piece, functools.partial(drawn, ends, chosen)
+
+    return _part(corpus, digest(corpus.key, "share", fraction, seed), choices, runtime)
 
 
 def subspace(corpus: Corpus, words: Iterable[str], runtime: Runtime) -> Corpus:

@@ -7,27 +7,24 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from functools import partial
-from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from vsmeval.corpus import blocks
+from vsmeval.corpus import blocks, conversion
+from vsmeval.corpus.conversion import DOCUMENT_BREAK, Parse
 from vsmeval.corpus.model import DOCUMENT_END, SENTENCE_END
-from vsmeval.corpus.spans import Malformed, ReadyCounts, Spans, Tokens
 from vsmeval.corpus.spool import Desk, Segment
-from vsmeval.errors import InputError
 from vsmeval.files import Source
 
 if TYPE_CHECKING:
     from vsmeval.corpus.scanning import Scanner
 
-Parse = Callable[[Spans], Tokens | ReadyCounts]
 Submit = Callable[[Callable[[Desk], Segment], int], Future[Segment]]
 
-DOCUMENT_BREAK = b"\xff"
-"""No UTF-8 holds this byte. It separates the documents in a block that the writer gathered."""
 _TAIL = 1 << 14
+_SMALL = 8
+"""A block is gathered with others if that many would fit into a whole one."""
 
 
 class CorpusWriter:
@@ -41,8 +38,8 @@ class CorpusWriter:
         self._scanner, self._submit = scanner, submit
         self._segments: list[Segment] = []
         self._pending: deque[Future[Segment] | Segment] = deque()
-        # Small things are gathered into blocks of one kind: a Scanner, "counts", or the names of some layers.
-        self._kind: Any = None
+        # Small things of one kind are gathered into a block. A kind is a function and its first arguments.
+        self._kind: tuple[Any, ...] = ()
         self._gathered: list[Any] = []
         self._size = 0
 
@@ -54,11 +51,11 @@ class CorpusWriter:
         scanner = self._scanner(0 if wrapped else SENTENCE_END, SENTENCE_END)
         encoded = text.encode(errors="replace") + b"\n\n\n"
         if len(encoded) <= blocks.BLOCK:
-            self._gather(scanner, encoded, len(encoded))
+            self._gather((conversion.scan_texts, scanner), encoded, len(encoded))
         else:
             pieces = (encoded[at : at + blocks.BLOCK] for at in range(0, len(encoded), blocks.BLOCK))
             for block in blocks.recut("A text", pieces, scanner.last_cut, "word"):
-                self._send(partial(_scan, scanner, block, None), len(block))
+                self._send(partial(conversion.scan, scanner, block, None), len(block))
 
     def sentence(
         self,
@@ -75,33 +72,34 @@ class CorpusWriter:
         layers = {name: tuple(values) for name, values in given.items() if values is not None}
         if isinstance(words, str) or any(len(values) != len(words) for values in layers.values()):
             raise ValueError("a sentence is a list of words, and each layer has one value for each word")
-        self._gather(tuple(layers), tuple(layers.values()), 8 * len(words) + 8)
+        self._gather((conversion.add_sentences, tuple(layers)), tuple(layers.values()), 8 * len(words) + 8)
 
     def count(self, word: str, context: str, count: float = 1) -> None:
         """How often a word was seen with a context. Repeats add up. A corpus of counts holds nothing else."""
-        self._gather("counts", (word, context, count), 32)
+        self._gather((conversion.add_counts,), (word, context, count), 32)
 
     def end_document(self) -> None:
         if not self._gathered:
             self._pending.append(Segment(DOCUMENT_END))
-        elif self._kind != "counts":
+        else:
             self._gathered.append(DOCUMENT_BREAK)
 
     def text_file(self, source: Source, *, wrapped: bool = False) -> None:
         """A file of raw text, in which a blank line ends a document."""
         scanner = self._scanner(0 if wrapped else SENTENCE_END, DOCUMENT_END)
         for block in blocks.recut(source, blocks.utf8(source, blocks.BLOCK), scanner.last_cut, "word"):
-            if len(block) < blocks.BLOCK // 8:
-                _check_utf8(source, block)
-                self._gather(scanner, block, len(block))
+            if len(block) < blocks.BLOCK // _SMALL:
+                conversion.check_utf8(source, block)
+                self._gather((conversion.scan_texts, scanner), block, len(block))
             else:
-                self._send(partial(_scan, scanner, block, source), len(block))
+                self._send(partial(conversion.scan, scanner, block, source), len(block))
         self.end_document()
 
     def columns(self, source: Source, parse: Parse, *, sentence_end: bytes | None = None) -> None:
         """A file of lines. `parse(lines)` is called on any thread, with a block of them at a time.
 
         A block ends after a line that matches the regular expression `sentence_end`, or else after any line.
+        Small files that have the same `parse` share a block.
         """
         pieces = blocks.with_line_feeds(blocks.utf8(source, blocks.BLOCK))
         if sentence_end is None:
@@ -111,7 +109,11 @@ class CorpusWriter:
             cut = blocks.recut(source, pieces, partial(_after_late_match, pattern), "sentence")
         line = 1
         for block in cut:
-            self._send(partial(_parse, parse, block, source, line), len(block))
+            lines = conversion.Lines(block + b"\n" * (block[-1:] not in b"\n"), source, line)
+            if len(block) < blocks.BLOCK // _SMALL:
+                self._gather((conversion.parse_lines, *_call(parse)), lines, len(block))
+            else:
+                self._send(partial(conversion.parse_lines, *_call(parse), [lines]), len(block))
             line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
         self.end_document()
 
@@ -121,7 +123,7 @@ class CorpusWriter:
         self._collect(wait=True)
         return self._segments
 
-    def _gather(self, kind: Any, item: Any, size: int) -> None:
+    def _gather(self, kind: tuple[Any, ...], item: Any, size: int) -> None:
         if kind != self._kind or self._size >= blocks.BLOCK:
             self._flush()
         self._kind = kind
@@ -130,7 +132,7 @@ class CorpusWriter:
 
     def _flush(self) -> None:
         if self._gathered:
-            work = partial(_convert, self._kind, self._gathered)
+            work = partial(*self._kind, self._gathered)
             size, self._gathered, self._size = self._size, [], 0
             self._send(work, size)
 
@@ -151,48 +153,9 @@ def _after_late_match(pattern: re.Pattern[bytes], block: bytes) -> int:
     return match.end() if match else 0
 
 
-def _check_utf8(source: Source, block: bytes) -> None:
-    try:
-        block.decode()
-    except UnicodeError:
-        raise blocks.explain_undecodable(source) from None
-
-
-def _scan(scanner: Scanner, block: bytes, source: Source | None, desk: Desk) -> Segment:
-    try:
-        return desk.text(scanner.scan(block, gathered=source is None))
-    except UnicodeError:
-        assert source
-        raise blocks.explain_undecodable(source) from None
-
-
-def _parse(parse: Parse, block: bytes, source: Source, line: int, desk: Desk) -> Segment:
-    _check_utf8(source, block)
-    try:
-        parsed = parse(Spans.lines(block if block.endswith(b"\n") else block + b"\n"))
-        return desk.tokens(parsed) if isinstance(parsed, Tokens) else desk.counts(parsed)
-    except Malformed as fault:
-        raise InputError(str(source), fault.cause, line + block.count(b"\n", 0, fault.offset)) from None
-
-
-def _convert(kind: Any, items: list[Any], desk: Desk) -> Segment:
-    if not isinstance(kind, str | tuple):
-        return _scan(kind, b"".join(items), None, desk)
-    try:
-        if isinstance(kind, str):
-            words, contexts, counts = zip(*items, strict=True)
-            return desk.counts(ReadyCounts(Spans.of(words), Spans.of(contexts), np.array(counts, np.float64)))
-        return desk.tokens(_as_columns(kind, items))
-    except Malformed as fault:
-        raise ValueError(fault.cause) from None
-
-
-def _as_columns(names: tuple[str, ...], items: list[Any]) -> Tokens:
-    is_break = np.array([item is DOCUMENT_BREAK for item in items])
-    ends = np.cumsum([0 if item is DOCUMENT_BREAK else len(item[0]) for item in items])
-    sentences = [item for item in items if item is not DOCUMENT_BREAK]
-    columns = {name: list(chain.from_iterable(s[i] for s in sentences)) for i, name in enumerate(names)}
-    heads = np.array(columns.pop("heads"), np.int64) if "heads" in columns else None
-    spans, size = Spans.of(list(chain.from_iterable(columns.values()))), int(ends[-1])
-    layers = {name: spans[i * size : (i + 1) * size] for i, name in enumerate(columns)}
-    return Tokens(layers, np.append(ends, 0), ends[is_break], heads)
+def _call(parse: Parse) -> tuple[Parse, dict[str, Any]]:
+    """A function and its keywords, which can be compared with those for another file, as a partial cannot."""
+    keywords = parse.keywords if isinstance(parse, partial) and not parse.args else {}
+    if not keywords or any(isinstance(value, np.ndarray) for value in keywords.values()):
+        return parse, {}
+    return cast(partial, parse).func, keywords

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
-from vsmeval.corpus.blocks import first_lines, head, mostly
+from vsmeval.corpus.blocks import content_lines, head, mostly
 from vsmeval.errors import InputError
 from vsmeval.files import Source
 from vsmeval.plugin.contracts import Reader
@@ -17,9 +17,11 @@ _MARKUP = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _TAGGED = re.compile(r"\s*(?:\S+/[^\s/]+\s+){10}|\s*(?:\S+[_|][^\sa-z_|]+\s+){10}")
+_VECTORS = r"\S++(?:[ ,\t]-?\d++\.\d++(?:[eE][+-]?\d++)?){5}"
 _LINES = {
     "markup": r"""(?i:<(?:/\w+>|\w+>.*</|(?:p|li|br|div)>|\w+ [\w:-]+=["']))|\{ *"[^"]*" *:|\["[^"]*", *\"""",
-    "a table": r"[^\t]*\t[^\t]*\t|\S+\t\S+$|\d+(?: +\S+){5} +\d+(?: +\S+){3}$|(?:\S+ +){1,3}(?:O|[BI]-\w+)$",
+    "a table": r"[^\t]*+\t(?:[^\t]*+\t|[\d.]+$)|\S++\t\S+$|(?:\S++ +){1,3}(?:O|[BI]-\w+)$|\S++ +\d+$"
+    r"|\d++(?:(?: +\S++){5} +\d+(?: +\S++){3}|(?: +\S++){1,2})$",
     "tagged text": r"(?:(?>\S+[/_|][^\sa-z\d/_|]+(?: +|$))){3}|\(.*\([A-Z$]+ [^\s()]+\) *[()]",
 }
 """How a line of each begins: a file is such if most of its lines are, whatever title stands above them."""
@@ -41,7 +43,10 @@ def pick_reader(source: Source, readers: Iterable[Reader]) -> Reader:
         raise InputError(str(source), f"its format may be {names}. Choose one with --reader.")
     if found:
         return found[0]
-    doubt = _structure(start, name) if start else None
+    lines = content_lines(start)
+    if mostly(_VECTORS, lines, 0.7):
+        raise InputError(str(source), "these are word vectors, not a corpus. Give them with --vectors.")
+    doubt = _structure(start, lines, name) if start else None
     plain = [reader for reader in readers if reader.name == PLAIN]
     if doubt or not plain:
         raise InputError(
@@ -52,7 +57,7 @@ def pick_reader(source: Source, readers: Iterable[Reader]) -> Reader:
     return plain[0]
 
 
-def _structure(start: str, name: str) -> str | None:
+def _structure(start: str, lines: list[str], name: str) -> str | None:
     """What the file seems to be, if not prose."""
     if _MARKUP.match(start) or name.endswith((".xml", ".html", ".htm", ".xhtml", ".sgml", ".json")):
         return "markup"
@@ -60,7 +65,4 @@ def _structure(start: str, name: str) -> str | None:
         return "a table"
     if _TAGGED.match(start):
         return "tagged text"
-    is_long = len(start.strip().split("\n", 2)) > 2
-    return next(
-        (what for what, line in _LINES.items() if is_long and mostly(line, first_lines(start), 0.7)), None
-    )
+    return next((what for what, line in _LINES.items() if len(lines) > 2 and mostly(line, lines, 0.7)), None)

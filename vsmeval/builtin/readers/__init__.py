@@ -135,9 +135,9 @@ def _starts_like(pattern: str, most_lines: str = "", share: float = 0.5) -> Call
     compiled = functools.cache(lambda: re.compile(pattern))
 
     def is_most(start: str) -> bool:
-        from vsmeval.corpus.blocks import first_lines, mostly
+        from vsmeval.corpus.blocks import content_lines, mostly
 
-        return not most_lines or mostly(most_lines, first_lines(start), share)
+        return not most_lines or mostly(most_lines, content_lines(start), share)
 
     return lambda start: bool(compiled().match(start)) and is_most(start)
 
@@ -160,7 +160,7 @@ def vsmeval_readers() -> list[Reader]:
         Reader(
             "numbered",
             read_numbered,
-            recognises=_starts_like(r"\d++\t[^\t\n ]++ [^\t\n]*+\n", r"\d+(?:\t[^\t]*)?$", 0.99),
+            recognises=_starts_like(r"\d++\t[^\t\n ]++ [^\t\n]*+\n", r"\d+(?:\t[^\t]*)?$", 0.9),
         ),
         Reader(
             "jsonl",

@@ -1,20 +1,20 @@
 """Counts that were made elsewhere, as a table."""
 
-import csv
 import functools
-import math
 import re
 
 import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from vsmeval.corpus.blocks import first_lines, head, mostly
+from vsmeval.corpus.blocks import content_lines, head, mostly
 from vsmeval.corpus.spans import ReadyCounts, Spans
 from vsmeval.corpus.writer import CorpusWriter
 from vsmeval.files import Source
 
 _COUNT_NAMES = {"count", "counts", "freq", "frequency", "weight", "n", "f"}
+_NUMBER = r"^\+?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
+_COUNT_FIRST = r"\d+\s+\S+\s+\S*[^\s\d]\S*"
 _FIELD = r'(?:"(?:[^"]|"")*"|[^\s,;]+)'
 _ROW = rf'(?:[^\t]+\t[^\t]+\t|\S+ +\S+ +|{_FIELD}([,;]) ?{_FIELD}\1 ?) *"?\d[\d.eE+-]*"?'
 
@@ -52,6 +52,8 @@ def _layout(lines: list[str]) -> _Layout:
             continue
         titles = [above for above in lines[:place] if not (separator in above and re.fullmatch(_ROW, above))]
         return _Layout(separator, separator in ",;" or '"' in line, columns, len(names), (*titles, line))
+    if sum(bool(re.fullmatch(_COUNT_FIRST, line)) for line in lines) > len(lines) / 2:  # as `uniq -c` writes
+        return _Layout("\t" if lines[0].count("\t") == 2 else " ", False, (1, 2, 0))
     row = next((line for line in lines if re.fullmatch(_ROW, line)), lines[0] if lines else "")
     before_count = re.search(r'([,;]) *"?\d[\d.eE+-]*"?$', row)
     separator = "\t" if "\t" in row else before_count[1] if before_count else " "
@@ -59,58 +61,45 @@ def _layout(lines: list[str]) -> _Layout:
 
 
 def are_triples(start: str) -> bool:
-    lines = _first_lines(start)
-    layout = _layout(lines)
-    rows = [line for line in lines if line not in layout.preamble]
+    layout = _layout(_first_lines(start))
+    rows = [line for line in content_lines(start) if line not in layout.preamble]
     if layout.separator != " " and layout.preamble:
-        return mostly(rf"(?=.*{layout.separator}).*\d", first_lines("\n".join(rows)))
-    found = sum(bool(re.fullmatch(_ROW, row)) for row in rows)
-    if layout.separator == "\t":
-        return found >= len(rows) / 2
-    return found > max(0 if layout.preamble else 2, 0.7 * len(rows))
+        return mostly(rf"(?=.*{layout.separator}).*\d", rows)
+    if layout.separator == "\t":  # unless its fields are sentences, with a label or a score
+        return mostly(f"{_ROW}$", rows) and not mostly(r"(?:[^ ]*+ ){6}", rows)
+    untitled = rows[1:] if len(rows) > 3 else rows
+    return (bool(layout.preamble) or len(rows) > 2) and mostly(f"{_ROW}$", untitled, 0.7)
 
 
 def _triples(lines: Spans, layout: _Layout) -> ReadyCounts:
     lines = lines.strip().without(layout.separator * (layout.width - 1), *layout.preamble)
     rows = lines[lines.lengths > 0]
     cause = "{} is not a word, a context and a count" + (", as in the header." if layout.preamble else ".")
-    if layout.quoted and (rows.data == ord('"')).any():
-        records = [_unquoted(row, layout.separator) for row in rows.joined().decode().split("\n")[:-1]]
-        widths = np.array([len(record) for record in records], np.int64)
-        rows.require((widths > max(layout.columns)) & (widths <= layout.width), cause)
-        words, contexts, numbers = (
-            Spans.of([r[column] for r in records]).strip() for column in layout.columns
-        )
-    else:
-        fields = rows.split(layout.separator, runs=layout.separator == " ")
-        rows.require((fields.counts > max(layout.columns)) & (fields.counts <= layout.width), cause)
-        words, contexts, numbers = (fields[column].strip() for column in layout.columns)
+    fields = rows.split(layout.separator, runs=layout.separator == " ", quoted=layout.quoted)
+    rows.require((fields.counts > max(layout.columns)) & (fields.counts <= layout.width), cause)
+    words, contexts, numbers = (fields[column].strip() for column in layout.columns)
     values = _numbers(numbers)
     rows.require((words.lengths > 0) & (contexts.lengths > 0), cause)
     rows.require((values >= 0) & (values < 2**53), "the count in {} is not a number from 0 up to 2^53.")
     return ReadyCounts(words, contexts, values)
 
 
-def _unquoted(row: str, separator: str) -> list[str]:
-    try:
-        return next(csv.reader([row], delimiter=separator, skipinitialspace=True))
-    except csv.Error:
-        return []
-
-
 def _numbers(column: Spans) -> NDArray[np.float64]:
+    """NaN for what is no number."""
     values = column.integers().astype(np.float64)
     others = values < 0
-    texts = column[others].joined().split(b"\n")[:-1]
-    try:
-        values[others] = list(map(float, texts))
-    except ValueError:
-        values[others] = [_number(text) for text in texts]
+    if others.any():
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
+        rest = column[others]
+        offsets = np.append(0, np.cumsum(rest.lengths))
+        text = rest.joined().replace(b"\n", b"")
+        strings = pa.LargeStringArray.from_buffers(len(rest), pa.py_buffer(offsets), pa.py_buffer(text))
+        try:
+            values[others] = strings.cast(pa.float64())
+        except pa.ArrowInvalid:
+            values[others] = pc.if_else(pc.match_substring_regex(strings, _NUMBER), strings, "nan").cast(
+                "float64"
+            )
     return values
-
-
-def _number(text: bytes) -> float:
-    try:
-        return float(text)
-    except ValueError:
-        return math.nan

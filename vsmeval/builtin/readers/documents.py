@@ -14,11 +14,9 @@ from vsmeval.files import Source
 
 
 def numbered(source: Source, out: CorpusWriter) -> None:
-    for place, line in numbered_lines(source):
-        number, _, text = line.partition("\t")
-        if not number.isdecimal():
-            raise InputError(str(source), "this line does not start with a number and a tab.", place)
-        out.text(text)
+    for _, line in numbered_lines(source):
+        number, _tab, text = line.partition("\t")
+        out.text(text if number.isdecimal() else line)
 
 
 def jsonl(source: Source, out: CorpusWriter, field: str, wrapped: bool) -> None:
