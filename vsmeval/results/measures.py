@@ -177,16 +177,18 @@ def _credit(outcome: Outcome) -> Scores:
         raise UndefinedError(f"none of the {len(known):,} items is covered")
     share, n = float(credit.mean()), float(len(credit))
     if outcome.units is not None:
-        n = _effective_size(credit - share, outcome.units.compress(known, axis=0).reshape(len(credit), -1))
+        n = _effective_size(np.where(known, outcome.values - share, 0), known, outcome.units)
     return Scores(share, float(credit.sum()) / len(known), wilson(share, n))
 
 
-def _effective_size(residuals: Floats, units: NDArray[np.int32]) -> float:
+def _effective_size(residuals: Floats, known: NDArray[np.bool_], units: NDArray[np.int32]) -> float:
     """How many independent items would give the variance of these, which are alike if they share a unit."""
-    numbers = units if units.max() < units.size else renumbered(units)
-    totals = np.bincount(numbers.ravel(), residuals.repeat(units.shape[1]))
-    alone = float(residuals @ residuals)
+    n, alone, top = int(np.count_nonzero(known)), float(residuals @ residuals), int(units.max())
     if not alone:
-        return float(min(len(residuals), len(np.unique(units))))
-    together = float(totals @ totals) - (units.shape[1] - 1) * alone
-    return len(residuals) * alone / max(together, alone)
+        return float(min(n, len(np.unique(units[known]))))
+    if top >= units.size:
+        return _effective_size(residuals, known, renumbered(units).astype(np.int32))
+    columns = units.reshape(len(known), -1).T
+    totals = np.sum([np.bincount(column, residuals, top + 1) for column in columns], axis=0)
+    together = float(totals @ totals) - (len(columns) - 1) * alone
+    return n * alone / max(together, alone)

@@ -7,10 +7,12 @@ import numpy as np
 
 from vsmeval.errors import VsmevalError
 from vsmeval.results.collection import ResultSet
+from vsmeval.results.records import Result
 from vsmeval.results.selectors import asks_for_best
 from vsmeval.runtime import Runtime
 from vsmeval.stats.contenders import Contender, bootstrap_errors, contenders, found_in, named, on_shared_items
 from vsmeval.stats.intervals import Difference, largest_of_all_pairs, simultaneous
+from vsmeval.stats.resampling import Singles
 
 
 @attrs.frozen
@@ -74,12 +76,12 @@ def against(
     columns: list[str | None] = [*results.infos, *[None] * (len(results.aggregated) > 1)]
     if not any(base.having(results, column) for column in columns):
         raise VsmevalError(f"The baseline has no score to compare with: {base.runs[-1].reason}.")
-    cells, errors, largest = [], [], []
+    cells, errors, largest, kept = [], [], [], dict[Result, Singles]()
     for column in (column for column in columns if base.having(results, column)):
         field = [other for other in others if other.having(results, column)]
-        drawn = bootstrap_errors(results, [base, *field], column, resamples, seed, runtime)
+        drawn = bootstrap_errors(results, [base, *field], column, resamples, seed, runtime, kept)
         cells += [(other, column) for other in field]
-        errors.append(drawn[1:] - drawn[0])
+        errors.append((drawn[1:] - drawn[0]).astype(np.float32))
         largest += [largest_of_all_pairs(drawn, runtime)] if picked else []
     values = np.array([other.score(column) - base.score(column) for other, column in cells])
     gaps = simultaneous(values, np.concatenate(errors), np.max(largest, axis=0) if picked else None)

@@ -1,7 +1,7 @@
 """What is compared: a model, or the runs of one model that differ only in their seed."""
 
 import statistics
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 import attrs
 import numpy as np
@@ -13,7 +13,7 @@ from vsmeval.results.collection import ResultSet
 from vsmeval.results.measures import Floats, restricted, scored
 from vsmeval.results.records import Model, Result
 from vsmeval.runtime import Runtime
-from vsmeval.stats.resampling import Draw, generator, rescored, with_replacement
+from vsmeval.stats.resampling import Draw, Singles, generator, rescored, with_replacement
 
 RESAMPLES = (100, 100_000)
 
@@ -102,7 +102,7 @@ def on_shared_items(results: ResultSet) -> ResultSet:
 
 def reweighted(
     field: Sequence[Contender], dataset: str, draw: Draw, columns: int, seed: int, runtime: Runtime
-) -> Floats:
+) -> Singles:
     """The score on a dataset of each run of each contender in turn, under each column of weights."""
     rows = [run.results[dataset] for contender in field for run in contender.runs]
     if not all(row.outcome for row in rows):
@@ -110,14 +110,16 @@ def reweighted(
     return rescored(rows, draw, columns, seed, runtime)
 
 
-def aggregated(results: ResultSet, scores: dict[str, Floats]) -> Floats:
+def aggregated(results: ResultSet, scores: Mapping[str, np.ndarray]) -> Floats:
     """The aggregate of scores by dataset."""
     is_rho = {name: results.infos[name].measure == "spearman" for name in results.aggregated}
     return combine([scores[n] for n in is_rho if is_rho[n]], [scores[n] for n in is_rho if not is_rho[n]])
 
 
-def mean_of_runs(field: Sequence[Contender], scores: Floats) -> Floats:
+def mean_of_runs(field: Sequence[Contender], scores: np.ndarray) -> Floats:
     """A row for each contender, from a row for each run."""
+    if len(field) == len(scores):
+        return scores.astype(float)
     sizes = np.array([len(contender.runs) for contender in field])
     return np.add.reduceat(scores, sizes.cumsum() - sizes) / sizes[:, None]
 
@@ -129,10 +131,12 @@ def bootstrap_errors(
     resamples: int,
     seed: int,
     runtime: Runtime,
+    kept: dict[Result, Singles] | None = None,
 ) -> Floats:
     """Each contender's score in each resample, less its real one; `dataset` is None for the aggregate.
 
     All contenders, and all calls with one seed, see the same resamples. Several seeds add their mean's error.
+    Calls that share `kept` resample each result once.
     """
     if not RESAMPLES[0] <= resamples <= RESAMPLES[1]:
         raise UsageError(f"--resamples must be from {RESAMPLES[0]} to {RESAMPLES[1]:,}, not {resamples:,}.")
@@ -141,11 +145,19 @@ def bootstrap_errors(
     names = [dataset] if dataset else results.aggregated
     size = 8 * resamples * sum(len(contender.runs) for contender in field) * (len(names) + 3)
     runtime.require(size, "The bootstrap", "Use fewer --resamples, or --select fewer models")
-    drawn = {name: reweighted(field, name, with_replacement, resamples, seed, runtime) for name in names}
+    drawn = {}
+    for name in names:
+        rows = [run.results[name] for contender in field for run in contender.runs]
+        if kept and all(row in kept for row in rows):
+            drawn[name] = np.array([kept[row] for row in rows])
+            continue
+        drawn[name] = reweighted(field, name, with_replacement, resamples, seed, runtime)
+        if kept is not None:
+            kept.update(zip(rows, drawn[name], strict=True))
     errors = mean_of_runs(field, drawn[dataset] if dataset else aggregated(results, drawn))
-    for row, contender in zip(errors, field, strict=True):
-        row -= contender.score(dataset)
+    for error, contender in zip(errors, field, strict=True):
+        error -= contender.score(dataset)
         if spread := contender.spread(dataset):
             random = generator(seed, sorted(contender.model.items()), contender.label, contender.author)
-            row += random.normal(0, spread / len(contender.runs) ** 0.5, resamples)
+            error += random.normal(0, spread / len(contender.runs) ** 0.5, resamples)
     return errors

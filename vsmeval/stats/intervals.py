@@ -6,7 +6,7 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from vsmeval.results.measures import Floats
+from vsmeval.results.measures import Floats, Items
 from vsmeval.runtime import Runtime
 
 _NOISE = 1e-6
@@ -28,15 +28,19 @@ class Difference:
         return not self.interval[0] <= 0 <= self.interval[1]
 
 
-def simultaneous(values: Floats, errors: Floats, largest: Floats | None = None) -> list[Difference]:
+def simultaneous(
+    values: Floats, errors: NDArray[np.floating], largest: Floats | None = None
+) -> list[Difference]:
     """Differences with their intervals. `errors` holds each one's error in each resample.
 
     `largest` gives the largest standardised error in each resample, if the family is wider than these.
     """
-    scales = np.sqrt(np.mean(errors * errors, axis=1))
-    varies = scales > _NOISE
+    scales = np.sqrt(_mean_squares(errors))
     if largest is None:
-        largest = (np.abs(errors[varies]) / scales[varies, None]).max(axis=0, initial=0)
+        largest = np.zeros(errors.shape[1])
+        for error, scale in zip(errors, scales, strict=True):
+            if scale > _NOISE:
+                np.maximum(largest, np.abs(error) / scale, out=largest)
     values, scales, sizes = _standardised(values, scales)
     reaches = scales * _critical(largest)
     return _differences(values, values - reaches, values + reaches, np.abs(sizes), largest)
@@ -48,27 +52,33 @@ def behind_the_best(scores: Floats, errors: Floats, runtime: Runtime) -> list[Di
     The bounds come from intervals that hold for every pair at once (Edwards & Hsu 1983). A model is at
     least as far behind the best as it is behind any model, and the best is one of those that none beats.
     """
-    largest, squares = largest_of_all_pairs(errors, runtime), np.mean(errors * errors, axis=1)
+    largest, squares = largest_of_all_pairs(errors, runtime), _mean_squares(errors)
     critical = _critical(largest)
     lows, highs, sizes = np.zeros((3, len(scores)))
     blocks = [slice(start, start + _ROWS) for start in range(0, len(scores), _ROWS)]
 
-    def pairs(rows: slice, others: slice | NDArray[np.bool_]) -> tuple[Floats, Floats, Floats]:
+    def pairs(rows: slice, others: Items, theirs: Floats) -> tuple[Floats, Floats, Floats]:
         runtime.check()
-        products = errors[rows] @ errors[others].T / errors.shape[1]
+        products = errors[rows] @ theirs.T / errors.shape[1]
         scales = np.sqrt(np.maximum(squares[rows, None] + squares[others] - 2 * products, 0))
         return _standardised(scores[rows, None] - scores[others], scales)
 
     for rows in blocks:
-        gaps, scales, ratios = pairs(rows, slice(rows.stop))
+        gaps, scales, ratios = pairs(rows, slice(rows.stop), errors[: rows.stop])
         ahead = np.tri(len(gaps), gaps.shape[1], rows.start - 1, dtype=bool)
         highs[rows] = (gaps + critical * scales).min(axis=1, where=ahead, initial=np.inf)
         sizes[rows] = -ratios.min(axis=1)
+    tied = highs >= 0
+    of_tied = errors[tied]
     for rows in blocks:
-        gaps, scales, _ = pairs(rows, highs >= 0)
+        gaps, scales, _ = pairs(rows, tied, of_tied)
         lows[rows] = (gaps - critical * scales).min(axis=1)
     lows[0] = highs[0] = 0
     return _differences(np.clip(scores - scores[0], lows, highs), lows, highs, sizes, largest)
+
+
+def _mean_squares(errors: NDArray[np.floating]) -> Floats:
+    return np.einsum("ij,ij->i", errors, errors, dtype=float) / errors.shape[1]
 
 
 def _standardised(values: Floats, scales: Floats) -> tuple[Floats, Floats, Floats]:

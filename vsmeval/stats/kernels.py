@@ -57,7 +57,7 @@ def weighted_ranks(order: Order, counts: Counts, totals: Order, out: Singles, sq
         first = place + 1
 
 
-@kernel
+@kernel(fastmath={"contract"})
 def weighted_spearman(
     orders: Order, unknown: Order, counts: Counts, totals: Order, gold: Singles, out: Floats
 ) -> None:

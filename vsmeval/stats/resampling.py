@@ -13,6 +13,7 @@ from vsmeval.results.measures import Floats, Items, items_by_part, renumbered
 from vsmeval.results.records import Outcome, Result
 from vsmeval.runtime import Runtime
 
+Singles = NDArray[np.float32]
 Weights = NDArray[np.uint8]
 Draw = Callable[[np.random.Generator, int, int], Weights]
 """`draw(random, units, columns)` says how often each unit counts in each column."""
@@ -20,7 +21,7 @@ Scorer = Callable[[Weights], Floats]
 """Every model's score under each column of its items' weights."""
 
 _WIDTHS = {1 << 22: 250, 1 << 27: 50, math.inf: 10}
-"""How many columns are drawn at a time, by the most weights that they may hold. Each suits five-fold deals."""
+"""How many columns are drawn at a time, by the most weights that they may hold. Five folds fit each."""
 _BYTES = 9
 """What a thread needs for each weight, at most."""
 _BLOCK = 1 << 18
@@ -40,13 +41,13 @@ def generator(seed: int, *names: object) -> np.random.Generator:
     return np.random.default_rng([seed, zlib.crc32(ascii(names).encode())])
 
 
-def rescored(results: Sequence[Result], draw: Draw, columns: int, seed: int, runtime: Runtime) -> Floats:
+def rescored(results: Sequence[Result], draw: Draw, columns: int, seed: int, runtime: Runtime) -> Singles:
     """`score_all` of each result on one dataset, under each column of weights. Parts are drawn apart."""
     outcomes = [result.outcome for result in results if result.outcome]
     assert len(outcomes) == len(results)
     first, name = outcomes[0], results[0].info.name
     prepared = _correlations if results[0].measure == "spearman" else _credits
-    total = np.zeros((len(results), columns))
+    total = np.zeros((len(results), columns), np.float32)
     parts = [slice(None)] if first.parts is None else items_by_part(first.parts)
     for number, items in enumerate(parts):
         size = len(first.values[items])
