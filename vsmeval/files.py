@@ -22,6 +22,7 @@ COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zip")
 MAX_EXPANSION = 200
 FREE_EXPANSION = 200_000_000
 """A compressed file may expand to this many bytes, whatever its own size."""
+PIPE = "it is read more than once, so it cannot be a pipe. Save it to a file."
 
 
 class Decoding(NamedTuple):
@@ -58,8 +59,8 @@ class Source:
     @property
     def name(self) -> str:
         """The file's name without a compression suffix: `a.conllu` for `a.conllu.xz`."""
-        path = Path(self.member or self.path)
-        return path.stem if path.suffix.lower() in COMPRESSED else path.name
+        name = Path(self.member).name if self.member else self.path.name
+        return name.rpartition(".")[0] if name.lower().endswith(COMPRESSED) else name
 
     @property
     def is_utf8(self) -> bool:
@@ -67,7 +68,7 @@ class Source:
 
     def members(self) -> list["Source"]:
         """The files of a zip archive, in order of name; any other file is its own only member."""
-        if self.member or self.path.suffix.lower() != ".zip":
+        if self.member or not self.path.name.lower().endswith(".zip"):
             return [self]
         with self._explained():
             listed = _archive(self.path).namelist()
@@ -200,10 +201,18 @@ def _open_archive(path: Path, version: object) -> zipfile.ZipFile:
     return archive
 
 
-def is_hidden(relative: Path) -> bool:
-    """Whether this is something that an operating system or a tool left behind, such as `.DS_Store`."""
-    litter = ("__MACOSX", "Thumbs.db", "desktop.ini")
-    return any(part.startswith(".") or part in litter for part in relative.parts)
+def typed_path(spec: str | os.PathLike[str]) -> Path:
+    """A path as a user gave it. `~` is the home folder, but a file may be called `~notes.txt`."""
+    if "\0" in str(spec):
+        raise UsageError(f"{spec!r} is no path.")
+    return Path(os.path.expanduser(spec))  # noqa: PTH111 - pathlib raises for an unknown user
+
+
+def is_hidden(relative: Path | str) -> bool:
+    """Whether a path or a name is one that an operating system or a tool left behind, such as `.DS_Store`."""
+    if isinstance(relative, Path):
+        return any(map(is_hidden, relative.parts))
+    return relative.startswith(".") or relative in ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
 def content_hash(paths: Iterable[Path]) -> str:
@@ -212,6 +221,8 @@ def content_hash(paths: Iterable[Path]) -> str:
     buffer = memoryview(bytearray(1 << 20))
     for path in paths:
         try:
+            if path.is_fifo() or path.is_char_device():
+                raise InputError(path, PIPE)
             with path.open("rb", buffering=0) as stream:
                 while size := stream.readinto(buffer):
                     state.update(buffer[:size])

@@ -31,7 +31,15 @@ def test_stop_lists():
 
 @pytest.mark.parametrize(
     "content",
-    [b"the\nof\n", b"\xef\xbb\xbfThe\r\n\r\nOF", b"# mine\nthe | article\nof", b'"the", "of"', b"the;\tof;"],
+    [
+        b'["the", "of"]',
+        b"{'the',\n'of'}",
+        b"the\nof\n",
+        b"\xef\xbb\xbfThe\r\n\r\nOF",
+        b"# mine\nthe | article\nof",
+        b'"the", "of"',
+        b"the;\tof;",
+    ],
 )
 def test_a_stop_list_as_users_save_it(tmp_path, content):
     (tmp_path / "stop.txt").write_bytes(content)

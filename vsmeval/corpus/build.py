@@ -1,8 +1,12 @@
 """Make a Corpus from files or from lists of tokens, or find it in the cache."""
 
 import functools
+import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
+
+import attrs
 
 from vsmeval.corpus import storage
 from vsmeval.corpus.model import Corpus
@@ -30,7 +34,7 @@ def read_corpus(
     def build(folder: Path) -> None:
         from vsmeval.corpus.reading import Batch, write_corpus
 
-        batches = [Batch(functools.partial(_read, run), size) for run, size in _runs(parts)]
+        batches = [Batch(functools.partial(_read, run), sum(size for _, size in run)) for run in _runs(parts)]
         try:
             write_corpus(folder, name, batches, tokenizing, runtime)
         except InputError as error:
@@ -41,26 +45,42 @@ def read_corpus(
     return storage.load(runtime.store.folder("tokens", key, build), key, name, tokenizing.language)
 
 
-def _read(parts: Sequence[Part], out: CorpusWriter) -> None:
-    for source, read in parts:
+@attrs.frozen(slots=False)
+class _Small(Source):
+    """A file that is likely to be small. If it is, it is opened once to choose its reader and to read it."""
+
+    @functools.cached_property
+    def _start(self) -> bytes:
+        with Source.binary(self) as stream:
+            return stream.read(_TINY)
+
+    def binary(self) -> Any:
+        return io.BufferedReader(io.BytesIO(self._start)) if len(self._start) < _TINY else Source.binary(self)
+
+
+def _read(parts: Sequence[tuple[Part, int]], out: CorpusWriter) -> None:
+    for (source, read), size in parts:
         for member in source.members():
-            read(member, out)
+            is_small = member.member or size < _TINY
+            read(
+                _Small(member.path, member.encoding, member.errors, member.member) if is_small else member,
+                out,
+            )
             out.end_document()
 
 
-def _runs(parts: Sequence[Part]) -> Iterator[tuple[list[Part], float]]:
-    """Files for one thread to read in a row, with a guess at the bytes of their text."""
-    run, total, heavy = [], 0, 0
+def _runs(parts: Sequence[Part]) -> Iterator[list[tuple[Part, int]]]:
+    """Files for one thread to read in a row, each with a guess at the bytes of its text."""
+    run, heavy = [], 0
     for part in parts:
         size = _text_size(part[0])
-        run.append(part)
-        total += size
+        run.append((part, size))
         heavy += size if size >= _TINY else 0
         if heavy >= _BATCH:
-            yield run, total
-            run, total, heavy = [], 0, 0
+            yield run
+            run, heavy = [], 0
     if run:
-        yield run, total
+        yield run
 
 
 def _text_size(source: Source) -> int:
@@ -68,7 +88,7 @@ def _text_size(source: Source) -> int:
         size = 0 if source.member else source.path.stat().st_size
     except OSError:  # its reader will say why
         return 0
-    return size * (_USUAL_COMPRESSION if source.path.suffix.lower() in COMPRESSED else 1)
+    return size * (_USUAL_COMPRESSION if source.path.name.lower().endswith(COMPRESSED) else 1)
 
 
 def corpus_from_sentences(

@@ -1,26 +1,27 @@
 """The files that a corpus's name on the command line stands for."""
 
 # A folder may hold a million files, and pathlib is several times slower than these functions.
-# ruff: noqa: PTH110, PTH206, PTH207
+# ruff: noqa: PTH110, PTH113, PTH206, PTH207
 
 import glob
 import os
 from pathlib import Path
 
 from vsmeval.errors import InputError
-from vsmeval.files import is_hidden
+from vsmeval.files import PIPE, is_hidden, typed_path
 
 
 def expand(spec: str | Path) -> list[Path]:
     """A file, the files under a folder, or what a glob matches, in order of name and less hidden files."""
-    path = Path(spec).expanduser()
+    path = typed_path(spec)
     matches = [str(path)] if os.path.exists(path) else glob.glob(str(path), recursive=True)
     if not matches or not str(spec):
         is_glob = any(character in str(spec) for character in "*?[")
         raise InputError(
             spec, "no file matches this pattern." if is_glob else "there is no such file or folder."
         )
-    files = sorted({file for match in matches for file in _files(match, ())}, key=lambda f: f.split(os.sep))
+    found = {file for match in matches for file in ([match] if os.path.isfile(match) else _files(match, ()))}
+    files = sorted(found, key=lambda file: file.split(os.sep))
     if not files:
         raise InputError(spec, "the corpus is empty: the folder holds no files.")
     return [Path(file) for file in files]
@@ -29,11 +30,9 @@ def expand(spec: str | Path) -> list[Path]:
 def _files(path: str, above: tuple[str, ...]) -> list[str]:
     """Links are followed, except back to a folder in `above`."""
     try:
-        entries = [entry for entry in os.scandir(path) if not is_hidden(Path(entry.name))]
+        entries = [entry for entry in os.scandir(path) if not is_hidden(entry.name)]
     except NotADirectoryError:
-        if Path(path).is_file():
-            return [path]
-        raise InputError(path, "a corpus is read more than once, so it cannot be a pipe. Save it.") from None
+        raise InputError(path, PIPE) from None
     except OSError as error:
         raise InputError(path, f"cannot be read ({error.strerror}).") from error
     real = os.path.realpath(path)

@@ -10,7 +10,7 @@ from types import ModuleType
 
 from vsmeval.corpus.language import lower
 from vsmeval.errors import InputError, UsageError
-from vsmeval.files import UTF8, Decoding, Source
+from vsmeval.files import UTF8, Decoding, Source, typed_path
 
 LANGUAGES = {
     "da": "danish", "de": "german", "en": "english", "es": "spanish", "fr": "french", "it": "italian",
@@ -38,8 +38,8 @@ def stop_list(
     elif choice == language.lower():
         warn(f"Language {language!r} has no stop list, so none is used. Give one with --stopwords FILE.")
         words = ()
-    elif Path(spec).expanduser().exists():
-        words = _read(Source(Path(spec).expanduser(), *decoding))
+    elif typed_path(spec).exists():
+        words = _read(Source(typed_path(spec), *decoding))
     else:
         raise UsageError(
             f"--stopwords {spec!r} is neither a file nor a language with a stop list. "

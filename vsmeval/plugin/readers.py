@@ -1,8 +1,9 @@
 """Choose the reader for a corpus file."""
 
+import functools
 import re
 from collections.abc import Iterable
-from fnmatch import fnmatchcase
+from fnmatch import translate
 
 from vsmeval.corpus.blocks import content_lines, head, mostly
 from vsmeval.errors import InputError
@@ -36,7 +37,7 @@ def pick_reader(source: Source, readers: Iterable[Reader]) -> Reader:
     source = next(iter(source.members()), source)
     start, name = head(source), source.name.lower()
     by_content = [r for r in readers if r.recognises and r.recognises(start)]
-    by_name = [r for r in readers if any(fnmatchcase(name, pattern) for pattern in r.patterns)]
+    by_name = [r for r in readers if r.patterns and _any_of(tuple(r.patterns)).match(name)]
     found = [r for r in by_content if r in by_name] or by_content or by_name
     if len(found) > 1:
         names = " or ".join(sorted(reader.name for reader in found))
@@ -55,6 +56,11 @@ def pick_reader(source: Source, readers: Iterable[Reader]) -> Reader:
             f"(see `vsmeval list readers`); --reader {PLAIN} counts everything in it as words.",
         )
     return plain[0]
+
+
+@functools.cache
+def _any_of(globs: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(map(translate, globs)))
 
 
 def _structure(start: str, lines: list[str], name: str) -> str | None:

@@ -11,7 +11,7 @@ import numpy as np
 from vsmeval.corpus.paths import expand
 from vsmeval.data.resource import Resource
 from vsmeval.errors import InputError, UsageError
-from vsmeval.files import UTF8, Decoding, Source, content_hash
+from vsmeval.files import UTF8, Decoding, Source, content_hash, typed_path
 from vsmeval.plugin.registry import Registry
 from vsmeval.results.records import Model
 from vsmeval.runtime import Runtime
@@ -33,7 +33,7 @@ def stem_of(place: Path) -> str:
 
 def place_of(spec: str, base: Path) -> Path:
     """The absolute path that was typed. A link keeps its own name."""
-    return Path(os.path.abspath(base / Path(spec).expanduser()))  # noqa: PTH100
+    return Path(os.path.abspath(base / typed_path(spec)))  # noqa: PTH100
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:
@@ -97,8 +97,8 @@ class Inputs(dict[str, Input]):
 
     def add_file_or_name(self, role: str, spec: str, base: Path) -> str:
         """A file's name, or `spec` itself if it is not a file."""
-        path = base / Path(spec).expanduser()
-        if not os.path.isfile(path):  # noqa: PTH113 - a name may be no valid path
+        path = base / typed_path(spec)
+        if not os.path.exists(path) or os.path.isdir(path):  # noqa: PTH110, PTH112 - a name may be no valid path
             return spec.lower()
         found = Input(content_hash([path]), str(path.absolute()), (path.absolute(),))
         return self._named(role, [path.name, f"{path.parent.name}/{path.name}"], found)
@@ -114,14 +114,14 @@ class Inputs(dict[str, Input]):
             label, spec = before, after
         if not spec:
             raise UsageError(f"--{role} is empty: give a path or a name.")
-        path = base / Path(spec).expanduser()
+        path = base / typed_path(spec)
         if not os.path.lexists(path) and registry.has("download", spec):
             return self._named(role, [label or spec], _download(registry, role, spec))
         if not os.path.lexists(path) and spec.replace("-", "").isalnum():
             offered = ", ".join(known.name for known in registry.all("download") if known.role == role)
             raise InputError(spec, f"there is no such file or folder, and it is none of these: {offered}.")
         if role == "corpus":
-            files = hashed = expand(path)
+            files = hashed = expand(path.absolute())
         else:
             from vsmeval.space.formats import companions
 

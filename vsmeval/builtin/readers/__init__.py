@@ -143,7 +143,8 @@ def _starts_like(pattern: str, most_lines: str = "", share: float = 0.5) -> Call
 
 
 def _are_counts(start: str) -> bool:
-    if not re.search(r'\d[\t "]*$', start[:1000], re.MULTILINE) and "context" not in start[:500].lower():
+    ends_in_digit = any(line.rstrip('\t "')[-1:].isdigit() for line in start.split("\n", 8))
+    if not ends_in_digit and "context" not in start[:500].lower():
         return False  # as for most text, quickly
     from vsmeval.builtin.readers import counts
 
