@@ -82,7 +82,7 @@ def test_each_corpus_runs_what_it_supports_and_a_second_run_resumes(folder):
         4,
         1,
     ]
-    assert rows.one("corpus=arcs")["max_contexts"] == 10_000
+    assert rows.standing("corpus=arcs").model["max_contexts"] == 10_000
     pictures = re.findall('src="(.*?)"', (folder / "out/report.md").read_text("utf-8"))
     assert [(folder / "out" / name).read_bytes()[1:4] for name in pictures] == [b"PNG"] * 2
 

@@ -95,7 +95,7 @@ def test_skipping_hard_pairs_does_not_win():
     picky = result(A, "d", [0, 1, 2] + [np.nan] * 7, gold)
     honest = result(B, "d", [1, 0, 2, 3, 4, 5, 6, 7, 9, 8], gold)
     assert picky.score > honest.score
-    assert ResultSet([picky, honest]).one("best") == B
+    assert ResultSet([picky, honest]).standing("best").model == B
 
 
 def test_only_one_revision_of_a_dataset_is_ranked():
@@ -150,7 +150,7 @@ def test_varying_keys(grid):
     ],
 )
 def test_selectors(grid, selector, index):
-    assert grid.one(selector) == grid.models[index]
+    assert grid.standing(selector).model == grid.models[index]
 
 
 def test_each_name_selects_its_model(grid):
@@ -171,4 +171,4 @@ def test_each_name_selects_its_model(grid):
 )
 def test_a_wrong_selector_says_what_would_do(grid, selector, message):
     with pytest.raises(UsageError, match=message):
-        grid.one(selector)
+        grid.standing(selector)

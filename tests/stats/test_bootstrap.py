@@ -124,7 +124,7 @@ def test_intervals_depend_on_the_seed_but_not_on_threads_or_order(field):
 
 
 def test_a_baseline_that_was_picked_as_best_gets_wider_intervals(field):
-    best = field.one("best")["m"]
+    best = field.standing("best").model["m"]
     picked, fixed = (against(field, name).differences.values() for name in ("best", f"m={best}"))
     assert sum(np.ptp(gap.interval) for gap in picked) > sum(np.ptp(gap.interval) for gap in fixed)
 
@@ -153,7 +153,7 @@ def test_shared_items_take_away_the_reward_for_coverage():
 def test_seeds_are_pooled_and_their_spread_widens_the_interval():
     def places(noises):
         rows = [noisy({"m": "a", "seed": seed}, "d", noise, n=2000) for seed, noise in enumerate(noises)]
-        return rows, rank(ResultSet([*rows, noisy({"m": "b"}, "d", 0.7, n=2000)]), pool_seeds=True)
+        return rows, rank(ResultSet([*rows, noisy({"m": "b"}, "d", 0.7, n=2000)]))
 
     rows, (_, erratic) = places([0.5, 1, 1.5])
     assert erratic.model == {"m": "a"}

@@ -62,7 +62,7 @@ def compare(
 
 
 def _ranked(results: ResultSet, method: Method, top: int | None, runtime: Runtime) -> Comparison:
-    places = rank(results, resamples=method.resamples, seed=method.seed, pool_seeds=True, runtime=runtime)
+    places = rank(results, resamples=method.resamples, seed=method.seed, runtime=runtime)
     if not places:
         first = results.aggregates[0]
         raise VsmevalError(

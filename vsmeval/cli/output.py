@@ -1,5 +1,6 @@
 """`--format` and `--output`, for every command that prints tables."""
 
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -33,7 +34,11 @@ def emit(thing: Report, format: str | None = None, output: Path | None = None) -
     elif format in (None, "table"):
         from rich.console import Console
 
-        Console().print(thing, crop=False)
+        console = Console()
+        if console.is_terminal or "COLUMNS" in os.environ:
+            console.print(thing, crop=False)
+        else:
+            click.echo(thing.render("table", None), nl=False)
     else:
         sys.stdout.flush()
         click.echo(thing.render(str(format)).encode(), nl=False)

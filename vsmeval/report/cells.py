@@ -34,8 +34,18 @@ def score_cell(
     return Cell(row.score_all, bold=row.score_all == best[dataset], aside=percent(row) if coverage else "")
 
 
-def best_scores(results: ResultSet) -> dict[str, float]:
-    rows = [row for row in results if results.comparable(row)]
+def coverages(standings: Iterable[Aggregate], dataset: str) -> set[str]:
+    rows = (standing.results.get(dataset) for standing in standings)
+    return {percent(row) for row in rows if row and row.status == "ok"}
+
+
+def with_spread(score: float, spread: float | None) -> str | None:
+    """The text for a mean over seeds; None for a single run."""
+    return None if spread is None else f"{score:z.3f} ± {spread:.3f}"
+
+
+def best_scores(results: ResultSet, standings: Iterable[Aggregate]) -> dict[str, float]:
+    rows = [row for standing in standings for row in standing.results.values() if results.comparable(row)]
     return {row.dataset: row.score_all or 0.0 for row in sorted(rows, key=lambda row: row.score_all or 0.0)}
 
 

@@ -47,12 +47,14 @@ def _slice(board: Leaderboard, axes: Sequence[str]) -> tuple[list[Aggregate], st
     its models from those that use another plugin.
     """
     groups: dict[frozenset[tuple[str, Value]], dict[tuple[object, ...], Aggregate]] = {}
-    for standing in board.results.aggregates:
+    for standing in board.standings:
         found = selectors.settings(standing)
         if all(axis in found for axis in axes):
             own = tuple(f"{found[axis]}." for axis in axes)
             held = frozenset(
-                item for item in found.items() if item[0] not in axes and not item[0].startswith(own)
+                item
+                for item in found.items()
+                if item[0] not in (*axes, "seed") and not item[0].startswith(own)
             )
             groups.setdefault(held, {}).setdefault(tuple(found[axis] for axis in axes), standing)
     for held, group in sorted(groups.items(), key=lambda item: -len(item[1])):

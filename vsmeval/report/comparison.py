@@ -11,7 +11,7 @@ from vsmeval.report.comparison_parts import Method, described, name_columns, nam
 from vsmeval.report.tables import Cell, Report, Table
 from vsmeval.results.collection import ResultSet
 from vsmeval.results.selectors import spelt
-from vsmeval.stats.contenders import contenders
+from vsmeval.stats.contenders import Contender
 from vsmeval.stats.importance import Importance
 from vsmeval.stats.ranking import Place
 from vsmeval.stats.selection import FOLDS, Honest
@@ -47,7 +47,7 @@ class Comparison(Report):
         return [self._ranking(), *([_importance_table(self.importance)] if self.importance else [])]
 
     def data_table(self) -> Table:
-        out = contenders((s for s in self.results.aggregates if not s.ranked), pool_seeds=False)
+        out = [Contender((run,)) for run in self.results.aggregates if not run.ranked]
         keys = naming_keys([*(place.contender for place in self.places), *out])
         fields = ["score_all", "difference", "low", "high", "p", "tied", "seeds", "spread"]
         rows: list[list[Any]] = [
@@ -133,7 +133,9 @@ class Comparison(Report):
             f"same model {self.honest.agreement:.0%} of the time.",
             f"{notes.TIES} They hold for all models at once: {self.method}.",
         ]
-        sizes = {name: self.places[0].standing.results[name].total for name in self.results.aggregated}
+        sizes = {
+            name: self.places[0].contender.runs[0].results[name].total for name in self.results.aggregated
+        }
         small = min(sizes, key=sizes.__getitem__)
         if tied and sizes[small] < _SMALL <= max(sizes.values()):
             findings.append(

@@ -6,7 +6,7 @@ from typing import Any
 import attrs
 
 from vsmeval.report import notes
-from vsmeval.report.cells import setting_cells
+from vsmeval.report.cells import setting_cells, with_spread
 from vsmeval.report.comparison_parts import Method, described, name_columns, naming_keys
 from vsmeval.report.tables import Cell, Report, Table
 from vsmeval.stats.baseline import Shortfall, Versus
@@ -166,7 +166,7 @@ def _shown(cell: dict[str, Any], best: float | None, uneven: bool) -> Cell:
         return Cell(None)
     return Cell(
         score,
-        None if cell["spread"] is None else f"{score:z.3f} ± {cell['spread']:.3f}",
+        with_spread(score, cell["spread"]),
         bold=score == best,
         mark=("*" if cell["difference"] > 0 else "†") if cell["significant"] else "",
         aside=f"{100 * cell['covered'] // cell['total']}%" if uneven else "",

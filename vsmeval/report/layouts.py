@@ -31,7 +31,7 @@ def overview(results: ResultSet) -> list[Table]:
         tables = [_grid(results), *ranking(results, best, f"The best {len(best)}")]
     else:
         tables = ranking(results, standings, _title(results))
-    closing = [*tables[-1].notes, *notes.aggregate_note(results)]
+    closing = [*tables[-1].notes, *notes.seeds_note(results), *notes.aggregate_note(results)]
     closing += [*notes.incomplete(results), *notes.warnings(results)]
     if any(row.status == "ok" and row.covered < row.total for row in results):
         closing.insert(len(tables[-1].notes), _SCORE_ALL)

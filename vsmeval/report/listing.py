@@ -23,8 +23,10 @@ class Listing(Report):
     def to_json(self) -> Any:
         return self.table.to_json()
 
-    def render(self, format: str = "table", width: int = 80) -> str:
-        return "\n".join(self._lines(width)) if format == "table" else Report.render(self, format, width)
+    def render(self, format: str = "table", width: int | None = 80) -> str:
+        return (
+            "\n".join(self._lines(width or 80)) if format == "table" else Report.render(self, format, width)
+        )
 
     def __repr__(self) -> str:
         return str(self)

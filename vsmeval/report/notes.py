@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from vsmeval.report.names import short_names
 from vsmeval.results import selectors
+from vsmeval.results.aggregate import best_over_seeds, over_seeds
 from vsmeval.results.collection import ResultSet
 from vsmeval.results.records import Model, Result
 
@@ -59,6 +60,17 @@ def aggregate_note(results: ResultSet) -> list[str]:
     if repeats:
         note += f" Left out as variants: {', '.join(repeats)}."
     return [note]
+
+
+def seeds_note(results: ResultSet) -> list[str]:
+    """For a table of single runs: which model wins once its seeds are pooled."""
+    runs = [standing for standing in results.aggregates if standing.ranked]
+    if not 1 < len(over_seeds(runs)) < len(runs):
+        return []
+    name = results.name(best_over_seeds(runs)[0], without=["seed"])
+    return [
+        f"Each seed is ranked alone here. By the mean over seeds, which `compare` uses, the best is {name}."
+    ]
 
 
 def unranked(reasons: Iterable[tuple[str, str | None]]) -> list[str]:

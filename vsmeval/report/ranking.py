@@ -1,11 +1,12 @@
 """Models in order, with their scores on each dataset."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from vsmeval.report import notes
 from vsmeval.report.cells import (
     best_scores,
+    coverages,
     covered_cell,
     interval_cell,
     ranked_on,
@@ -24,6 +25,7 @@ TOP = 5
 _FEW = 3
 """Up to this many models stand side by side, each with both of its scores."""
 _WIDTH = 80
+_SETTINGS_WIDTH = 48
 
 
 def ranking(results: ResultSet, standings: Sequence[Aggregate], title: str) -> list[Table]:
@@ -34,35 +36,40 @@ def ranking(results: ResultSet, standings: Sequence[Aggregate], title: str) -> l
         [rank, *setting_cells(selectors.settings(s), keys)]
         for rank, s in zip(ranks(s.score_all for s in standings), standings, strict=True)
     ]
-    uneven = {name for name in datasets if len(_coverages(standings, name)) > 1}
+    uneven = {name for name in datasets if len(coverages(standings, name)) > 1}
     names = sum(1 + max(len(key), *(len(str(row[j])) for row in rows)) for j, key in enumerate(keys, 1))
+    if names > _SETTINGS_WIDTH:  # one name can be wrapped, where columns would be split from their scores
+        everyone = short_names([selectors.settings(s) for s in results.aggregates])
+        called = dict(zip(results.aggregates, everyone, strict=True))
+        authors = ["author"] * ("author" in keys)
+        columns = ["#", "model", *authors]
+        rows = [
+            [row[0], called[s], *setting_cells(selectors.settings(s), authors)]
+            for row, s in zip(rows, standings, strict=True)
+        ]
     if len(results.aggregates) > _FEW and 10 + names + 7 * len(datasets) + 7 * len(uneven) <= _WIDTH + 5:
         return [_with_datasets(results, standings, Table(columns, rows, f"{title}: score_all"), uneven)]
+    naming = len(columns)
     columns += ["score_all", "score", "95% interval"]
     for row, s in zip(rows, standings, strict=True):
         row += [Cell(s.score_all, bold=row[0] == 1), s.score, interval_cell(s.interval)]
         if len(results.aggregated) == 1:
             row.append(covered_cell(s.results.get(results.aggregated[0])))
     columns += ["covered"] * (len(results.aggregated) == 1)
-    table = Table(columns, rows, f"{title}: {ranked_on(results)}", keys=1 + len(keys))
+    table = Table(columns, rows, f"{title}: {ranked_on(results)}", keys=naming)
     return [table, _by_dataset(results, standings)] if len(datasets) > 1 else [table]
-
-
-def _coverages(standings: Iterable[Aggregate], dataset: str) -> set[str]:
-    rows = (standing.results.get(dataset) for standing in standings)
-    return {notes.percent(row) for row in rows if row and row.status == "ok"}
 
 
 def _with_datasets(
     results: ResultSet, standings: Sequence[Aggregate], names: Table, uneven: set[str]
 ) -> Table:
-    datasets, best = list(results.infos), best_scores(results)
+    datasets, best = list(results.infos), best_scores(results, results.aggregates)
     pooled = len(results.aggregated) > 1
     rows: list[list[Any]] = []
     for named, standing in zip(names.rows, standings, strict=True):
         rows.append([*named, *[Cell(standing.score_all, bold=named[0].value == 1)] * pooled])
         rows[-1] += [score_cell(results, standing, name, best, name in uneven) for name in datasets]
-    even = ["" if name in uneven else "".join(_coverages(standings, name)) for name in datasets]
+    even = ["" if name in uneven else "".join(coverages(standings, name)) for name in datasets]
     if any(even):
         rows.insert(0, ["", "(covered)", *[""] * (len(names.columns) - 2 + pooled), *even])
     key = ["Coverage is in brackets."] if uneven else []
@@ -79,10 +86,10 @@ def _headings(standings: Sequence[Aggregate]) -> list[str]:
 
 
 def _by_dataset(results: ResultSet, standings: Sequence[Aggregate]) -> Table:
-    shown, best = standings[:TOP], best_scores(results)
-    coverages = {name: _coverages(shown, name) for name in results.infos}
-    both = len(shown) <= _FEW and any(found - {"100%"} for found in coverages.values())
-    even = not both and all(len(found) <= 1 for found in coverages.values())
+    shown, best = standings[:TOP], best_scores(results, results.aggregates)
+    shares = {name: coverages(shown, name) for name in results.infos}
+    both = len(shown) <= _FEW and any(found - {"100%"} for found in shares.values())
+    even = not both and all(len(found) <= 1 for found in shares.values())
 
     def cell(standing: Aggregate, dataset: str) -> Cell:
         row = standing.results.get(dataset)
@@ -95,7 +102,7 @@ def _by_dataset(results: ResultSet, standings: Sequence[Aggregate]) -> Table:
         return Cell(row.score_all, bold=top, mark="*" * top, aside=aside)
 
     rows = [
-        [name, *(cell(s, name) for s in shown), *["".join(found)] * even] for name, found in coverages.items()
+        [name, *(cell(s, name) for s in shown), *["".join(found)] * even] for name, found in shares.items()
     ]
     key = "* The best."
     if not even:

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
@@ -114,8 +115,11 @@ class Report:
     def to_json(self) -> Any:
         return {"format": 1, "tables": [table.to_json() for table in self.tables()]}
 
-    def render(self, format: str = "table", width: int = 80) -> str:
-        """The text in one of FORMATS, with a final newline. `width` applies to `table`."""
+    def render(self, format: str = "table", width: int | None = 80) -> str:
+        """The text in one of FORMATS, with a final newline.
+
+        `width` applies to `table`. With None no table is split, however long its rows.
+        """
         from vsmeval.report import markup, terminal
 
         if format not in FORMATS:
@@ -131,12 +135,12 @@ class Report:
     def save(self, path: str | PathLike[str], format: str | None = None) -> None:
         """Write a UTF-8 file, by default in the format that its suffix names."""
         path = Path(path)
-        content = self.render(format or SUFFIXES.get(path.suffix.lower(), "table")).encode()
+        content = self.render(format or SUFFIXES.get(path.suffix.lower(), "table"), None).encode()
         with atomic_write(path) as draft:
             draft.write_bytes(content)
 
     def __str__(self) -> str:
-        return self.render().rstrip("\n")
+        return self.render(width=shutil.get_terminal_size().columns).rstrip("\n")
 
     def _repr_html_(self) -> str:
         return self.render("html")

@@ -1,6 +1,7 @@
 """Lay tables out in a given number of columns, without ever cutting a value short.
 
 A table that is too wide first has its prose wrapped or its headings shortened, and is then split.
+A file or a pipe has no edge, so there each table stays in one piece, with each row's name on one line.
 """
 
 import textwrap
@@ -15,6 +16,7 @@ Piece = tuple[str, str]
 """Text and its rich style."""
 
 _NARROWEST_PROSE = 18
+_PAGE = 80
 
 
 @attrs.define
@@ -39,8 +41,9 @@ class _Column:
         return max(self.body_width + self.tail_width, *map(cell_len, self.heading))
 
 
-def pieces(tables: Sequence[Table], width: int, rule: str) -> Iterator[Piece]:
-    """The tables' text, in styled pieces."""
+def pieces(tables: Sequence[Table], edge: int | None, rule: str) -> Iterator[Piece]:
+    """The tables' text, in styled pieces. `edge` is the width of the terminal, if there is one."""
+    width = edge or _PAGE
     for number, table in enumerate(tables):
         if number:
             yield "\n", ""
@@ -51,11 +54,14 @@ def pieces(tables: Sequence[Table], width: int, rule: str) -> Iterator[Piece]:
             columns = [_column(table, j, numeric) for j, numeric in enumerate(table.numeric)]
             if table.abbreviate:
                 notes[:0] = _abbreviate(columns[table.keys :], width - _span(columns[: table.keys], 1) - 1)
-            _wrap_prose(columns, width)
-            for part, panel in enumerate(_split(columns, table.keys, width)):
+            _wrap_prose(columns, width, 0 if edge else table.keys)
+            panels = _split(columns, table.keys, width) if edge else [columns]
+            if len(panels) > 1:
+                notes.insert(0, f"The table is split into {len(panels)} parts, to fit the window.")
+            for part, panel in enumerate(panels):
                 if part or table.caption:
                     yield "\n", ""
-                yield from _panel(panel, 2 if _span(panel, 2) <= width else 1, rule)
+                yield from _panel(panel, 1 if _span(panel, 1) <= width < _span(panel, 2) else 2, rule)
             if notes:
                 yield "\n", ""
         for note in notes:
@@ -97,13 +103,15 @@ def _abbreviate(columns: Sequence[_Column], room: int) -> list[str]:
     return []
 
 
-def _wrap_prose(columns: Sequence[_Column], width: int) -> None:
+def _wrap_prose(columns: Sequence[_Column], width: int, first: int) -> None:
+    """Wrap the headings, and the sentences in the columns from `first` on."""
     if _span(columns, 2) <= width:
         return
     for column in columns:
         column.heading = _wrap(column.heading[0], max(column.body_width, 8))
     widths = [column.width for column in columns]
     prose = [j for j, c in enumerate(columns) if not c.numeric and any(" " in text for (text,) in c.texts)]
+    prose = [j for j in prose if j >= first]
     excess = _span(columns, 2) - width
     spare = sum(max(widths[j] - _NARROWEST_PROSE, 0) for j in prose)
     narrowest = (
@@ -125,7 +133,7 @@ def _split(columns: list[_Column], keys: int, width: int) -> list[list[_Column]]
         keys = 1
     panels = [columns[: keys + 1]]
     for column in columns[keys + 1 :]:
-        if _span([*panels[-1], column], 2) > width:
+        if _span([*panels[-1], column], 1) > width:
             panels.append(columns[:keys])
         panels[-1].append(column)
     return panels

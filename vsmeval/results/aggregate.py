@@ -1,7 +1,8 @@
 """One figure for each model over several datasets, as Kiela & Clark (2014) define it."""
 
 import math
-from collections.abc import Mapping, Sequence
+import statistics
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 import attrs
@@ -55,6 +56,21 @@ class Aggregate:
             "reason": self.reason,
         }
         return row | credits(self)
+
+
+def over_seeds(standings: Iterable[Aggregate]) -> list[tuple[Aggregate, ...]]:
+    """The standings in groups, each of which differs only in its seed."""
+    groups: dict[Hashable, list[Aggregate]] = {}
+    for run in standings:
+        settings = frozenset(item for item in run.model.items() if item[0] != "seed")
+        groups.setdefault((settings, run.label, run.author), []).append(run)
+    return [tuple(runs) for runs in groups.values()]
+
+
+def best_over_seeds(standings: Iterable[Aggregate]) -> tuple[Aggregate, ...]:
+    """The runs of the ranked model with the highest mean over its seeds, if any is ranked."""
+    groups = over_seeds(run for run in standings if run.ranked)
+    return max(groups, key=lambda runs: statistics.fmean(run.score_all or 0 for run in runs), default=())
 
 
 def credits(holder: Any) -> dict[str, str]:

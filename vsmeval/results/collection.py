@@ -107,10 +107,6 @@ class ResultSet(Sequence[Result]):
         """The standing of the one model that a selector names. If there are more, it says how they differ."""
         return selectors.only(self.aggregates, selector)
 
-    def one(self, selector: str) -> Model:
-        """The one model that a selector names."""
-        return self.standing(selector).model
-
     def name(self, standing: Aggregate, without: Iterable[str] = ()) -> str:
         """A short selector for one of `aggregates`: its label, and the settings that tell it from others."""
         if standing.label and self._label_counts[standing.label] == 1:

@@ -1,10 +1,14 @@
 """Name models by their settings (`weight=posmi,window=2`), by a label, or as `best`."""
 
+import difflib
 from collections.abc import Iterable, Mapping, Sequence
 
 from vsmeval.errors import UsageError, unknown_name
-from vsmeval.results.aggregate import Aggregate
+from vsmeval.results.aggregate import Aggregate, best_over_seeds, over_seeds
 from vsmeval.results.records import Model, Value
+
+Values = Mapping[str, Mapping[Value, None]]
+"""The values that each key takes, in order."""
 
 
 def spelt(value: Value) -> str:
@@ -46,24 +50,28 @@ def headline_keys(model: Model) -> list[str]:
 
 
 def matching(entries: Sequence[Aggregate], selector: str) -> list[Aggregate]:
-    """The entries that a selector names, in their order, which must be best first. There is at least one."""
+    """The entries that a selector names, in their order, which must be best first. There is at least one.
+
+    `best` is the model with the highest mean over its seeds, and names each of its runs.
+    """
     if not entries:
         raise UsageError("There are no results to choose from.")
     if labelled := [entry for entry in entries if entry.label == selector.strip()]:
         return labelled
-    terms = [term.strip() for term in selector.split(",") if term.strip()]
+    values = _values(map(settings, entries))
+    terms = _terms(selector, values)
     if not terms:
         raise UsageError("The selector is empty. Give key=value,..., a label, or best.")
     found, applied = list(entries), list[str]()
     for term in terms:
-        if not asks_for_best(term):
-            found = _narrowed(found, term, applied)
+        if term.lower() != "best":
+            found = _narrowed(found, term, applied, values)
             applied.append(term)
-    if not asks_for_best(selector):
+    if len(applied) == len(terms):
         return found
     if not found[0].ranked:
         raise UsageError(f"No model is ranked, so none is best: {found[0].reason}.")
-    return found[:1]
+    return list(best_over_seeds(found))
 
 
 def asks_for_best(selector: str) -> bool:
@@ -71,44 +79,76 @@ def asks_for_best(selector: str) -> bool:
 
 
 def only(entries: Sequence[Aggregate], selector: str) -> Aggregate:
-    """The one entry that a selector names. Those with nothing but stale results yield to any other."""
+    """The one entry that a selector names. Those with nothing but stale results yield to any other.
+
+    Of the best model's seeds, it is the one with the highest score.
+    """
     found = matching(entries, selector)
     found = [entry for entry in found if entry.results] or found
-    if len(found) == 1:
+    if len(found) == 1 or (asks_for_best(selector) and len(over_seeds(found)) == 1):
         return found[0]
     models = [settings(entry) for entry in found]
     keys, values = varying_keys(models), _values(models)
     choices = "; ".join(f"{key} ({_some(values[key])})" for key in keys)
     example = ",".join([selector, *(f"{key}={spelt(models[0].get(key, ''))}" for key in keys)])
     raise UsageError(
-        f"{selector!r} matches {len(found):,} models, which differ in {choices}. "
-        f"Name one, as in {example}, or add ,best."
+        f"{_brief(selector)!r} matches {len(found):,} models, which differ in {choices}. "
+        f"Name one, as in {_brief(example, 400)}, or add ,best."
     )
 
 
-def _narrowed(entries: list[Aggregate], term: str, applied: list[str]) -> list[Aggregate]:
-    models = [settings(entry) for entry in entries]
-    values = _values(models)
-    typed, equals, wanted = (part.strip() for part in term.partition("="))
-    if not equals:
-        for key in ("label", "vectors"):
-            if hits := _hits(values.get(key, {}), term):
-                return [e for e, model in zip(entries, models, strict=True) if model.get(key, ...) in hits]
-        names = [spelt(name) for key in ("label", "vectors") for name in values.get(key, ())]
-        hints = [f"{key}={term}" for key, held in values.items() if _hits(held, term)]
-        if hints:
-            raise UsageError(f"No model is labelled {term!r}. Did you mean {' or '.join(hints)}?")
-        raise UsageError(
-            f"{unknown_name('label', term, [*names, 'best'])} A selector may also be key=value,..."
+def _terms(selector: str, values: Values) -> list[str]:
+    """The selector's parts between commas, but for the commas in a value that some entry has."""
+    spellings = {tuple(map(str.strip, spelt(v).lower().split(","))) for held in values.values() for v in held}
+    longest_first = sorted((parts for parts in spellings if len(parts) > 1), key=len, reverse=True)
+    pieces, terms, at = selector.split(","), [], 0
+    plain = [piece.strip().lower() for piece in pieces]
+    while at < len(pieces):
+        heads = plain[at], plain[at].partition("=")[2].strip()
+        sizes = (
+            len(parts)
+            for parts in longest_first
+            if parts[0] in heads and list(parts[1:]) == plain[at + 1 : at + len(parts)]
         )
-    key = {_plain(key): key for key in values}.get(_plain(typed), "")
-    if not key and wanted:
-        raise unknown_name("setting" + (f" of {','.join(applied)}:" if applied else ""), typed, values)
-    hits = _hits(values[key], wanted) if wanted else {...}  # `key=` asks for the models without that key
-    if found := [entry for entry, model in zip(entries, models, strict=True) if model.get(key, ...) in hits]:
+        size = next(sizes, 1)
+        terms.append(",".join(pieces[at : at + size]).strip())
+        at += size
+    return list(filter(None, terms))
+
+
+def _narrowed(entries: list[Aggregate], term: str, applied: list[str], everywhere: Values) -> list[Aggregate]:
+    models = [settings(entry) for entry in entries]
+    values, shown = _values(models), _brief(term)
+
+    def having(key: str, hits: set[object]) -> list[Aggregate]:
+        return [entry for entry, model in zip(entries, models, strict=True) if model.get(key, ...) in hits]
+
+    typed, equals, wanted = (part.strip() for part in term.partition("="))
+    keys = {_plain(key): key for key in everywhere}
+    key = typed if typed in everywhere else keys.get(_plain(typed), "")
+    for name in () if equals and key else ("label", "vectors"):
+        if hits := _hits(values.get(name, {}), term):
+            return having(name, hits)
+    if not equals:
+        if hints := [f"{key}={shown}" for key, held in values.items() if _hits(held, term)]:
+            raise UsageError(f"No model is labelled {shown!r}. Did you mean {' or '.join(hints[:3])}?")
+        names = [spelt(name) for key in ("label", "vectors") for name in values.get(key, ())]
+        otherwise = f"Choose from: {_some(['best', *names], 20)}."
+        unknown = unknown_name("label", shown, [*names, "best"], otherwise)
+        raise UsageError(f"{unknown} A selector may also be key=value,...")
+    among = f" with {_brief(','.join(applied))}" if applied else ""
+    misspelt = not key and (not typed or difflib.get_close_matches(_plain(typed), keys, cutoff=0.8))
+    if misspelt or (wanted and key not in values):
+        raise unknown_name("setting" + (f" of the models{among}:" if applied else ""), _brief(typed), values)
+    if found := having(key, _hits(values[key], wanted) if wanted else {...}):  # `key=`: it does not apply
         return found
-    among = f" with {','.join(applied)}" if applied else ""
-    raise UsageError(f"No model{among} has {term}. The values of {key} are {_some(values[key], 20)}.")
+    raise UsageError(f"No model{among} has {shown}. The values of {key} are {_some(values[key], 20)}.")
+
+
+def _brief(text: str, limit: int = 100) -> str:
+    """Text for a message of one line."""
+    line = " ".join(text.split())
+    return line if len(line) <= limit else line[:limit] + "..."
 
 
 def _plain(key: str) -> str:
@@ -125,7 +165,7 @@ def _hits(held: Iterable[Value], wanted: str) -> set[object]:
     return exact or {value for value in held if value == number or spelt(value).lower() == wanted.lower()}
 
 
-def _values(models: Iterable[Model]) -> Mapping[str, Mapping[Value, None]]:
+def _values(models: Iterable[Model]) -> Values:
     values: dict[str, dict[Value, None]] = {}
     for key, value in dict.fromkeys(item for model in models for item in model.items()):
         values.setdefault(key, {})[value] = None
@@ -133,5 +173,5 @@ def _values(models: Iterable[Model]) -> Mapping[str, Mapping[Value, None]]:
 
 
 def _some(values: Iterable[Value], limit: int = 6) -> str:
-    names = [spelt(value) for value in values]
+    names = [_brief(spelt(value)) for value in values]
     return ", ".join(names[:limit]) + (f" and {len(names) - limit:,} more" if len(names) > limit else "")

@@ -1,14 +1,14 @@
 """What is compared: a model, or the runs of one model that differ only in their seed."""
 
 import statistics
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import attrs
 import numpy as np
 
 from vsmeval.errors import UsageError, VsmevalError
 from vsmeval.results import selectors
-from vsmeval.results.aggregate import Aggregate, combine
+from vsmeval.results.aggregate import Aggregate, combine, over_seeds
 from vsmeval.results.collection import ResultSet
 from vsmeval.results.measures import Floats, restricted, scored
 from vsmeval.results.records import Model, Result
@@ -62,19 +62,13 @@ class Contender:
         )
 
 
-def contenders(standings: Iterable[Aggregate], pool_seeds: bool = True) -> list[Contender]:
-    groups: dict[Hashable, list[Aggregate]] = {}
-    for run in standings:
-        settings = frozenset(item for item in run.model.items() if item[0] != "seed")
-        groups.setdefault((settings, run.label, run.author) if pool_seeds else run, []).append(run)
-    return [Contender(tuple(runs)) for runs in groups.values()]
+def contenders(standings: Iterable[Aggregate]) -> list[Contender]:
+    return [Contender(runs) for runs in over_seeds(standings)]
 
 
 def named(results: ResultSet, selector: str) -> Contender:
     """The one model that a selector names, with all the seeds that it matches."""
     found = contenders(selectors.matching(results.aggregates, selector))
-    if selectors.asks_for_best(selector):
-        return next(one for one in contenders(results.aggregates) if found[0].runs[0] in one.runs)
     return found[0] if len(found) == 1 else Contender((results.standing(selector),))
 
 

@@ -33,11 +33,6 @@ class Place:
     def model(self) -> Model:
         return self.contender.model
 
-    @property
-    def standing(self) -> Aggregate:
-        """Its entry in `results.aggregates`; with pooled seeds, the best run's."""
-        return self.contender.runs[0]
-
 
 def rank(
     results: ResultSet,
@@ -45,17 +40,16 @@ def rank(
     resamples: int = 1000,
     seed: int = 0,
     shared: bool = False,
-    pool_seeds: bool = False,
     runtime: Runtime | None = None,
 ) -> list[Place]:
     """The ranked models, best first, from a paired bootstrap of the items.
 
     The intervals hold for every pair of models at once, so they allow for the best having been picked from
-    the same data. `shared` keeps only the items that every model covers. `pool_seeds` gives one place to
-    the runs of a model that differ only in their seed.
+    the same data. `shared` keeps only the items that every model covers. Runs that differ only in
+    their seed share a place.
     """
     results, runtime = on_shared_items(results) if shared else results, runtime or Runtime()
-    field = contenders((standing for standing in results.aggregates if standing.ranked), pool_seeds)
+    field = contenders(standing for standing in results.aggregates if standing.ranked)
     if not field:
         return []
     field.sort(key=lambda contender: -contender.score())

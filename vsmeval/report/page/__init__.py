@@ -84,7 +84,7 @@ def _facts(board: Leaderboard) -> list[tuple[str, str, str]]:
 
 
 def _data(board: Leaderboard) -> dict[str, Any]:
-    results, best = board.results, cells.best_scores(board.results)
+    results, best = board.results, cells.best_scores(board.results, board.standings)
     examples = {row.dataset: row for row in results} | {
         row.dataset: row for row in results if results.comparable(row)
     }
@@ -116,7 +116,7 @@ def _about(results: ResultSet, row: Result | None) -> str:
 
 def _row(results: ResultSet, entry: Entry, public: Callable[[str], str]) -> dict[str, Any]:
     standing, rows = entry.standing, list(entry.standing.results.values())
-    model = {key: public(value) if isinstance(value, str) else value for key, value in standing.model.items()}
+    model = {key: public(value) if isinstance(value, str) else value for key, value in entry.model.items()}
     sources = {
         name: tuple(map(public, paths)) for row in rows for name, paths in row.provenance.sources.items()
     }
@@ -130,6 +130,8 @@ def _row(results: ResultSet, entry: Entry, public: Callable[[str], str]) -> dict
         "rank": entry.rank,
         **{key: _rounded(value) for key, value in (figures | distance(entry.place)).items()},
         "reason": standing.reason and printable(notes.sentence(standing.reason)),
+        "seeds": len(entry.contender.runs),
+        "spread": _rounded(entry.contender.spread()),
         "author": standing.author and printable(standing.author),
         "link": standing.link,
         "settings": {key: printable(selectors.spelt(value)) for key, value in settings.items()},
