@@ -11,6 +11,7 @@ from vsmeval.results.aggregate import Aggregate, identity
 from vsmeval.results.collection import ResultSet
 from vsmeval.results.records import Result
 from vsmeval.results.selectors import matching
+from vsmeval.results.staleness import merged
 
 
 def load(*folders: str | PathLike[str]) -> Results:
@@ -32,9 +33,10 @@ def gathered(
     `dataset` fixes the datasets, by name or suite.
     """
     folders = [source for source in sources if not isinstance(source, ResultSet)]
-    rows = [row for source in sources if isinstance(source, ResultSet) for row in source]
-    if folders or not rows:
-        rows += load(*folders)
+    places = {f"results {n}": found for n, found in enumerate(sources, 1) if isinstance(found, ResultSet)}
+    if folders or not places:
+        places["stored"] = load(*folders)
+    rows = merged(places) if len(places) > 1 else list(*places.values())
     current = {(identity(row), row.info.name) for row in rows if not row.stale}
     rows = [row for row in rows if not row.stale or (identity(row), row.info.name) not in current]
     lists = [dataset] if isinstance(dataset, str) else dataset

@@ -12,7 +12,11 @@ from vsmeval.results.records import Result
 def judged(folders: Mapping[Path, Sequence[Result]]) -> list[Result]:
     """All the rows, with `stale` set. Each folder maps to its rows, in the order they were written."""
     names = _short_names(folders)
-    checked = {names[folder]: _against_newer_inputs(rows) for folder, rows in folders.items()}
+    return merged({names[folder]: _against_newer_inputs(rows) for folder, rows in folders.items()})
+
+
+def merged(checked: Mapping[str, Sequence[Result]]) -> list[Result]:
+    """Rows from several named places. Rivals take those names as labels, and of repeats the newest stands."""
     rivals = _rivals(checked) if len(checked) > 1 else set()
     rows = [
         _named_after(name, row) if (name, row.provenance.label) in rivals else row
