@@ -1,5 +1,6 @@
 """A space that was read from a file behaves as gensim's does."""
 
+import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -27,6 +28,20 @@ def test_neighbours(both):
         ours, theirs = dict(both[0].neighbours(word, 8)), dict(both[1].most_similar(word, topn=8))
         assert list(ours) == list(theirs)
         assert ours == pytest.approx(theirs, abs=1e-6)
+
+
+def test_neighbours_are_exact_among_near_ties_and_extreme_lengths():
+    random = np.random.default_rng(0)
+    vectors = random.normal(size=(1000, 5))
+    vectors[:60] = vectors[0] + 1e-4 * random.normal(size=(60, 5))
+    vectors[::7] *= 10.0 ** random.integers(-35, 35, (143, 1))
+    vectors[[3, 500]], vectors[900] = 0, vectors[1]
+    vectors = vectors.astype(np.float32)
+    space = vsmeval.build(vectors=([f"w{i}" for i in range(1000)], vectors))
+    for word in ("w1", "w3", "w7", "w14", "w600"):
+        pairs = [(other, space.similarity(word, other)) for other in space if other != word]
+        for count in (1, 7, 40, 2000):
+            assert space.neighbours(word, count) == sorted(pairs, key=lambda pair: -pair[1])[:count]
 
 
 def test_to_gensim(both):

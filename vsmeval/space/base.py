@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -77,17 +78,16 @@ class Space:
 
     def similarity(self, first: str, second: str) -> float:
         """How similar two words are under the model's metric."""
-        return float(self._measure(self.pairs(self._row(first), self._row(second), Runtime()))[0])
+        return float(self._measure(self.pairs(self._row(first), self._row(second), self._runtime))[0])
 
     def neighbours(self, word: str, count: int = 10) -> list[tuple[str, float]]:
         """The most similar other words under the model's metric, with their similarities."""
-        row, runtime = self._row(word), Runtime()
+        row = self._row(word)
         vector = self.rows(row)
-        scores = np.concatenate(
-            [self._measure(Pairs.one_to_all(vector, b, runtime)) for _, b in self.blocks()]
-        )
+        ids, blocks = self._contenders(vector, count + 1)
+        scores = np.concatenate([self._measure(Pairs.one_to_all(vector, b, self._runtime)) for b in blocks])
         order = np.argsort(-scores, kind="stable")[: count + 1]
-        return [(self.words[i], float(scores[i])) for i in order if i != row[0]][:count]
+        return [(self.words[ids[i]], float(scores[i])) for i in order if ids[i] != row[0]][:count]
 
     def to_gensim(self) -> KeyedVectors:
         """The vectors as gensim's KeyedVectors, which compares them by cosine."""
@@ -96,8 +96,17 @@ class Space:
         Runtime().require(8 * len(self) * self.dim, "A dense copy of this model", "Lower --max-vocab")
         keyed = KeyedVectors(self.dim)
         blocks = [block if isinstance(block, np.ndarray) else block.toarray() for _, block in self.blocks()]
-        keyed.add_vectors(list(self.words), np.concatenate(blocks, dtype=np.float32))
+        keyed.vectors, keyed.index_to_key = np.concatenate(blocks, dtype=np.float32), list(self)
+        keyed.key_to_index = dict(zip(self, itertools.count()))
         return keyed
+
+    @functools.cached_property
+    def _runtime(self) -> Runtime:
+        return Runtime()
+
+    def _contenders(self, vector: Matrix, count: int) -> tuple[NDArray[np.intp], Iterable[Matrix]]:
+        """Rows that include the `count` most similar to `vector`: their ids in order, and they in blocks."""
+        return np.arange(len(self)), (block for _, block in self.blocks())
 
     def _row(self, word: str) -> NDArray[np.intp]:
         row = self.lexicon.find([word])
@@ -139,6 +148,30 @@ class DenseSpace(Space):
         stop, step = int(min(first, len(self))), max(1, (1 << 22) // max(1, self.dim))
         for start in range(0, stop, step):
             yield start, self.vectors[start : min(start + step, stop)]
+
+    def _contenders(self, vector: Matrix, count: int) -> tuple[NDArray[np.intp], Iterable[Matrix]]:
+        """By cosine, one product in the vectors' own precision rules out nearly every row."""
+        by_cosine = self.measurer is not None and self.measurer.angular == "plain"
+        if not (by_cosine and self.vectors.dtype.char in "fd" and vector.any() and count < len(self) // 8):
+            return super()._contenders(vector, count)
+        unit = vector[0] / np.abs(vector).max()
+        with np.errstate(all="ignore"):
+            cosines = self.vectors[: len(self)] @ (unit / np.linalg.norm(unit)) * self._inverse_norms
+        # The best of a sample of the rows set a bar that few others reach, which spares a sort of them all.
+        sample = np.sort(np.nan_to_num(cosines[:: math.isqrt(len(self) // count) // 4 + 1], nan=-1))
+        rounding = 4 * (self.dim + 8) * np.finfo(np.float32).eps
+        ids = np.flatnonzero(~(cosines < sample[-count] - rounding))
+        if len(ids) > len(self) // 4:
+            return super()._contenders(vector, count)
+        return ids, [self.vectors[ids]]
+
+    @functools.cached_property
+    def _inverse_norms(self) -> NDArray[np.floating]:
+        """NaN where the squares are too large or too small to be trusted."""
+        vectors = self.vectors[: len(self)]
+        with np.errstate(all="ignore"):
+            squares = np.einsum("ij,ij->i", vectors, vectors)
+            return np.where((squares > 1e-30) & (squares < 1e30), 1 / np.sqrt(squares), np.nan)
 
 
 @attrs.frozen
