@@ -37,12 +37,21 @@ def test_any_matrix_of_numbers(read, matrix, dtype, order, monkeypatch):
     [
         LISTING + b"\n\n",
         b"\xef\xbb\xbf" + LISTING.replace(b"\n", b"\r\n"),
+        b"cat 0\nnew york 1\ncaf\xc3\xa9 2\n",
+        b"cat   3\nnew york 2\ncaf\xc3\xa9 1\n",
         b"cat 9\nnew york 5\ncaf\xc3\xa9\t2\n",
     ],
 )
 def test_word_lists_as_they_are_saved(read, matrix, listing):
     matrix.with_suffix(".vocab").write_bytes(listing)
     assert is_clean(read(matrix))
+
+
+@pytest.mark.parametrize("rows", [(2, 1, 0), (1, 0, 2), (2, 3, 1)])
+def test_a_word_list_with_row_numbers_out_of_order_is_refused(read, matrix, rows):
+    matrix.with_suffix(".vocab").write_bytes(b"cat %d\ndog %d\nsky %d\n" % rows)
+    with pytest.raises(InputError, match="not in their order"):
+        read(matrix)
 
 
 def test_the_word_list_is_a_companion(read, matrix):

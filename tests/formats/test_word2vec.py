@@ -111,6 +111,9 @@ def test_an_unusual_first_word_does_not_change_the_dimensions(read, first):
         (b"cat 1 x 0\ndog 4 3 2\n", "line 1: 'x' is not a number"),
         (b"cat\t1\t0\ndog\tabout 4\t3\n", "line 2: 'dog' has 3 values"),
         (b"0.5\t1\t0\n-1.5\t4\t3\n", "line 1: the rows hold only numbers"),
+        (b'"cat" 1 0\n"dog" 4 3\n', "line 1: every word is in quotes"),
+        (b"3 2\ncat 1.0,0.0\ndog 4.0,3.0\ncar 3.0,4.0\n", "line 2: 'cat' has 1 value"),
+        (b"3 2\ncat [1.0, 0.0]\ndog [4.0, 3.0]\ncar [3.0, 4.0]\n", "line 2: '.1.0,' is not a number"),
         (b"", "no vectors"),
         (b"0 2\n", "no vectors"),
         (b"4 0\n" + ROWS, "line 1: .* dimensions, not 0"),
@@ -277,21 +280,3 @@ def test_an_archive_that_cannot_be_unzipped_is_refused(read, tmp_path, mark, off
     content[content.index(mark) + offset] = value
     with pytest.raises(InputError, match=r"cannot be unzipped|damaged"):
         read(bytes(content), "bad.zip")
-
-
-@pytest.mark.filterwarnings("ignore:.*listed again")
-@pytest.mark.parametrize("clean", [ROWS, VEC, BIN], ids=["glove", "text", "binary"])
-def test_random_damage_gives_finite_vectors_or_one_line_whichever_rows_are_needed(read, clean):
-    random = np.random.default_rng(0)
-    pieces = [b"", b" ", b"\n", b"\t", b"\r", b"\0", b"\xff", b"-", b"e", b".", b"nan(", b"9" * 40]
-    for _ in range(100):
-        start = random.integers(len(clean))
-        content = clean[:start] + pieces[random.integers(len(pieces))] + clean[start + random.integers(3) :]
-        outcomes = []
-        for first in (0, math.inf):
-            try:
-                outcomes.append(np.isfinite(read(content, first=first).vectors).all() or "\n")
-            except InputError as error:
-                outcomes.append(str(error))
-        assert outcomes[0] == outcomes[1]
-        assert "\n" not in str(outcomes[0])

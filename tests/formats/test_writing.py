@@ -11,7 +11,7 @@ from vsmeval.space.formats.writing import layout_of, write_sparse, write_word2ve
 WORDS = ["\ufeffa", "1", "nan", "", ".\xa0.", "b\x85c", "\u2028", "\0", '"', "語", "=1+1"]
 
 
-@pytest.mark.parametrize("name", ["v.vec", "v.bin", "v.txt.gz", "v.bin.bz2"])
+@pytest.mark.parametrize("name", ["v.vec", "v.bin", "v.txt.gz", "v.bin.bz2", "v.vec.xz"])
 @pytest.mark.parametrize("dim", [1, 2, 50])
 def test_we_and_gensim_read_back_every_bit(read, tmp_path, runtime, monkeypatch, name, dim):
     monkeypatch.setattr("vsmeval.space.formats.writing.CHUNK", 20)

@@ -19,7 +19,7 @@ from vsmeval.files import Source
 from vsmeval.space.base import DenseSpace
 from vsmeval.space.formats.rows import CHUNK, MAX_WORD, Rows, counted
 
-_COUNTED_WORD = re.compile(r"([^\t]+?)[ \t]\d+")
+_COUNTED_WORD = re.compile(r"[^\t]+[ \t][0-9]{1,18}")
 
 
 @attrs.frozen
@@ -130,23 +130,37 @@ def _opened(source: Source) -> Iterator[_Array]:
 
 
 def _listed_words(listing: Source, rows: Rows) -> Iterator[str]:
-    """One word a line. If every line ends in a count, as in GloVe's and gensim's lists, that is dropped."""
+    """One word a line. If every line ends in a number, as in GloVe's and gensim's lists, that is dropped."""
+
+    def batches() -> Iterator[list[str]]:
+        number = 1
+        with listing.text(newline="\n") as stream:
+            while text := stream.read(CHUNK):
+                rows.runtime.check()
+                lines = (text + stream.readline(2 * MAX_WORD)).removesuffix("\n").split("\n")
+                if len(longest := max(lines, key=len)) >= 2 * MAX_WORD:
+                    cause = f"the word is longer than {MAX_WORD:,} characters."
+                    raise InputError(str(listing), cause, number + lines.index(longest))
+                number += len(lines)
+                yield list(filter(None, map(str.strip, lines, itertools.repeat(" \t\r"))))
 
     def lines() -> Iterator[str]:
-        with listing.text(newline="\n") as stream:
-            for number, line in enumerate(iter(lambda: stream.readline(2 * MAX_WORD), ""), 1):
-                if len(line) == 2 * MAX_WORD:
-                    raise InputError(
-                        str(listing), f"the word is longer than {MAX_WORD:,} characters.", number
-                    )
-                if number % 100_000 == 0:
-                    rows.runtime.check()
-                if word := line.strip(" \t\r\n"):
-                    yield word
+        return itertools.chain.from_iterable(batches())
 
-    if all(map(_COUNTED_WORD.fullmatch, lines())):
-        return (line.rstrip("0123456789")[:-1] for line in lines())
-    return lines()
+    if not all(map(_COUNTED_WORD.fullmatch, lines())):
+        return lines()
+    if _is_shuffled_index(np.fromiter((line.rsplit(None, 1)[1] for line in lines()), float)):
+        cause = "its numbers are the words' rows, but it is not in their order. Sort it by them."
+        raise InputError(str(listing), cause)
+    return (line.rstrip("0123456789")[:-1].rstrip(" \t") for line in lines())
+
+
+def _is_shuffled_index(numbers: NDArray[np.float64]) -> bool:
+    """Whether they run from 0 or from 1, but out of order. Those that fall to 1 may be counts."""
+    ordered = np.sort(numbers)
+    if len(numbers) < 2 or ordered[0] > 1 or (np.diff(ordered) != 1).any():
+        return False
+    return bool((numbers != ordered).any() and (ordered[0] == 0 or (numbers != ordered[::-1]).any()))
 
 
 def _array_words(array: _Array, rows: Rows) -> Iterator[str]:

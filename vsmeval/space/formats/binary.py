@@ -1,9 +1,11 @@
 """word2vec's binary format: a header, then each word, a space and its values as float32."""
 
+import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vsmeval.space.base import DenseSpace
 from vsmeval.space.formats.rows import CHUNK, MAX_RECORD, MAX_WORD, Rows, quoted
@@ -24,7 +26,7 @@ def read_binary(rows: Rows) -> DenseSpace:
                     place, word = next((p, w) for p, w in zip(places, words, strict=True) if "\n" in w)
                     cause = f"{quoted(word)} is no word. The header's {dim:,} dimensions may be wrong, "
                     raise rows.error(cause + "or the word before it holds a space.", place)
-                rows.add(words, np.frombuffer(b"".join(values), "<f4").reshape(-1, dim), places)
+                rows.add(words, values.view("<f4"), places)
                 advance(len(words))
     if records.rest.strip():
         raise rows.error(
@@ -42,19 +44,23 @@ class Records:
         self.rest = b""
         """What has been read beyond the last whole record."""
 
-    def batches(self, mark: bytes, size: int, limit: int = -1) -> Iterator[tuple[list[bytes], list[bytes]]]:
-        """The words and the bytes after them, for `limit` records or up to the end."""
+    def batches(
+        self, mark: bytes, size: int, limit: int | None = None
+    ) -> Iterator[tuple[list[bytes], NDArray]]:
+        """The words, and the bytes after them as rows, for `limit` records or up to the end."""
+        # The second branch takes what follows the last whole record, and passes for one that ends too late.
+        record = re.compile(b"([^%b]*+(?=.{%d})|.+)(?:.{%d})?" % (mark, size + 1, size + 1), re.DOTALL)
         done = 0
         while done != limit and (chunk := self._stream.read(CHUNK)):
-            content, start = self.rest + chunk, 0
-            words, tails, last = [], [], max(0, len(content) - size)
-            while done != limit and (end := content.find(mark, start, last)) >= 0:
-                words.append(content[start:end])
-                start = end + 1 + size
-                tails.append(content[end + 1 : start])
-                done += 1
-            self.rest = content[start:]
-            yield words, tails
+            content = self.rest + chunk
+            words = record.findall(content)[: None if limit is None else limit - done]
+            ends = np.cumsum(np.fromiter(map(len, words), np.intp, len(words)) + 1 + size)
+            ends = ends[ends <= len(content)]
+            if len(ends):
+                windows = np.lib.stride_tricks.sliding_window_view(np.frombuffer(content, np.uint8), size)
+                content, done = content[ends[-1] :], done + len(ends)
+                yield words[: len(ends)], windows[ends - size]
+            self.rest = content
             if len(self.rest) > MAX_RECORD:
                 raise self._rows.error(f"the word is longer than {MAX_WORD:,} characters.", done + 1)
 

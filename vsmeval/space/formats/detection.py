@@ -34,7 +34,7 @@ def detect(source: Source) -> Format:
     if _PICKLE.match(head):
         remedy = "If it is gensim's, write it with `save_word2vec_format`."
         raise InputError(str(source), f"this is a pickle, which is unsafe to open. {remedy} {ACCEPTED}")
-    if is_binary(head):
+    if _is_binary(head):
         return "binary"
     if source.is_utf8 and head.startswith((b"\xff\xfe", b"\xfe\xff")):
         raise source.undecodable(1)
@@ -43,10 +43,15 @@ def detect(source: Source) -> Format:
     return "text"
 
 
-def is_binary(head: bytes) -> bool:
+def _is_binary(head: bytes) -> bool:
     """Whether a file that starts so has word2vec's header, and then something other than lines of numbers."""
     header = HEADER.match(head)
-    return header is not None and not _is_text(head[header.end() :])
+    if header is None:
+        return False
+    body = head[header.end() :]
+    # A few floats can look like characters, but many cannot. The last character may be cut in half.
+    is_printable = not _CONTROL.search(body) and "\ufffd" not in body.decode(errors="replace")[:-1]
+    return not (_is_text(body) or (is_printable and len(body) >= 32))
 
 
 def _is_text(body: bytes) -> bool:

@@ -1,6 +1,8 @@
 """What every format's reader shares: the limits, the checks on a row, and the choice of rows to keep."""
 
+import itertools
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 import xxhash
@@ -44,7 +46,8 @@ class Rows:
         self.seen = 0
         self.fingerprint = xxhash.xxh3_128()
         """Of all the words, kept or not."""
-        self.words: dict[str, None] = {}
+        self.words: list[str] = []
+        self._kept: set[str] = set()
         self._wanted = {fold(word, language) for word in needs.words}
         self._values = bytearray()  # grows in place, where an array would be copied
         self._repeats = 0
@@ -61,7 +64,11 @@ class Rows:
         self.dim = dim
 
     def decode(self, words: Sequence[bytes], places: Places, encoding: str) -> list[str]:
-        decoded = []
+        with suppress(UnicodeError):
+            together = b"\n".join(words).decode(encoding, self.source.errors).split("\n")
+            if len(together) == len(words):
+                return together
+        decoded = []  # one is not text, or holds a line break
         for word in words:
             try:
                 decoded.append(word.decode(encoding, self.source.errors))
@@ -86,16 +93,19 @@ class Rows:
             raise self.error(f"{quoted(words[row])} is longer than {MAX_WORD:,} characters.", places[row])
         self.seen += len(words)
         self.fingerprint.update("\n".join([*words, ""]).encode(errors="replace"))
-        chosen, kept, first = [], self.words, self.needs.first
-        wanted = self._wanted_among(words) if len(kept) + len(words) > first else set()
-        for i in range(len(words)) if len(kept) < first else sorted(wanted):
-            word = words[i]
-            if word in kept:
-                self._repeats += 1
-                self._first_repeat = self._first_repeat or f"{self.unit} {places[i]}: {quoted(word)}"
-            elif len(kept) < first or i in wanted:
-                kept[word] = None
-                chosen.append(i)
+        chosen, kept, first = [], self._kept, self.needs.first
+        if len(kept) + len(words) <= first and self._keep_all(words):
+            chosen = list(range(len(words)))
+        else:
+            wanted = self._wanted_among(words) if len(kept) + len(words) > first else set()
+            for i in range(len(words)) if len(kept) < first else sorted(wanted):
+                if (word := words[i]) in kept:
+                    self._repeats += 1
+                    self._first_repeat = self._first_repeat or f"{self.unit} {places[i]}: {quoted(word)}"
+                elif len(kept) < first or i in wanted:
+                    kept.add(word)
+                    self.words.append(word)
+                    chosen.append(i)
         self.require(4 * self.dim * len(kept))
         return chosen
 
@@ -116,7 +126,17 @@ class Rows:
             )
 
     def space(self) -> DenseSpace:
-        return DenseSpace.of(list(self.words), np.frombuffer(self._values, np.float32).reshape(-1, self.dim))
+        return DenseSpace.of(self.words, np.frombuffer(self._values, np.float32).reshape(-1, self.dim))
+
+    def _keep_all(self, words: Sequence[str]) -> bool:
+        """Keep the words if they are all new, and otherwise none."""
+        fresh = set(words)
+        if len(fresh) < len(words) or not self._kept.isdisjoint(fresh):
+            return False
+        self._kept |= fresh
+        self.words += words
+        return True
 
     def _wanted_among(self, words: Sequence[str]) -> set[int]:
-        return {i for i, word in enumerate(fold_all(words, self.language)) if word in self._wanted}
+        is_wanted = map(self._wanted.__contains__, fold_all(words, self.language))
+        return set(itertools.compress(itertools.count(), is_wanted))

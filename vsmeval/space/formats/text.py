@@ -64,8 +64,8 @@ def read_text(rows: Rows) -> DenseSpace:
         parsed = runtime.map(lambda lines: _parse(lines, rows), itertools.chain([top], chunks))
         with runtime.progress(f"Reading {rows.source.name}", promised) as advance:
             for words, vectors, places in parsed:
-                if not rows.seen and len(words) > 1 and _are_values(words):
-                    raise rows.error("the rows hold only numbers. Each must start with its word.", places[0])
+                if not rows.seen and len(words) > 1:
+                    _require_words(words, places[0], rows)
                 rows.add(words, vectors, places)
                 advance(len(words))
     rows.check_count(promised)
@@ -157,9 +157,12 @@ def _unusual_word(line: bytes, number: int, rows: Rows) -> bytes:
     raise rows.error(cause, number)
 
 
-def _are_values(words: list[str]) -> bool:
+def _require_words(words: list[str], number: int, rows: Rows) -> None:
     """Whole numbers may be the names of a graph's nodes, but fractions are a matrix without its words."""
-    return all(NUMBER.fullmatch(word.encode(errors="replace")) for word in words) and "." in "".join(words)
+    if all(NUMBER.fullmatch(word.encode(errors="replace")) for word in words) and "." in "".join(words):
+        raise rows.error("the rows hold only numbers. Each must start with its word.", number)
+    if all(len(word) > 2 and word[0] == word[-1] == '"' for word in words):
+        raise rows.error("every word is in quotes. Write the file without them (in R, quote=FALSE).", number)
 
 
 def _offsets(array: Any) -> NDArray[np.int32]:

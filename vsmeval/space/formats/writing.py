@@ -1,13 +1,17 @@
 """Write vectors for other programs: word2vec's two formats, and SciPy's sparse matrices."""
 
+import bz2
+import functools
+import lzma
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
+from isal import igzip
 from numpy.typing import NDArray
 
 from vsmeval.errors import UsageError, VsmevalError
@@ -20,6 +24,13 @@ from vsmeval.space.formats.rows import CHUNK, MAX_DIM, MAX_WORD, counted, quoted
 Layout = Literal["text", "binary", "sparse"]
 
 _SUFFIXES: dict[str, Layout] = {".vec": "text", ".txt": "text", ".bin": "binary"}
+# Each thread compresses its own piece of a file: all three formats let streams follow one another.
+# Vectors hardly repeat, so xz's default level would take ten times as long to save a seventh.
+_COMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
+    ".gz": functools.partial(igzip.compress, compresslevel=2, mtime=0),
+    ".bz2": bz2.compress,
+    ".xz": functools.partial(lzma.compress, preset=1),
+}
 _UNWRITABLE_WORD = re.compile("[\t-\r\ud800-\udfff]")
 _UNWRITABLE_LABEL = re.compile("[\n\r\ud800-\udfff]")
 
@@ -28,7 +39,7 @@ def layout_of(path: Path) -> Layout:
     """The format that a file's name asks for."""
     if path.suffix == ".npz":
         return "sparse"
-    plain = path.with_suffix("") if path.suffix in (".gz", ".bz2", ".xz") else path
+    plain = path.with_suffix("") if path.suffix.lower() in _COMPRESSORS else path
     if plain.suffix.lower() not in _SUFFIXES:
         raise UsageError(
             f"The name {path.name!r} gives no format. End it in .vec or .txt (word2vec text) or .bin "
@@ -44,9 +55,7 @@ def label_files(matrix: Path) -> tuple[Path, Path]:
 
 def write_word2vec(space: Space, path: Path, runtime: Runtime) -> None:
     """Write the vocabulary's vectors as float32. As text, each has the fewest digits that give it back."""
-    from xopen import xopen
-
-    layout = layout_of(path)
+    layout, compress = layout_of(path), _COMPRESSORS.get(path.suffix.lower(), bytes)
     if not 0 < space.dim <= MAX_DIM:
         raise VsmevalError(
             f"A vector file has from 1 to {MAX_DIM:,} dimensions, and this model has {space.dim:,}."
@@ -65,14 +74,11 @@ def write_word2vec(space: Space, path: Path, runtime: Runtime) -> None:
         fields[2::4] = (
             _printed(vectors) if layout == "text" else vectors.view(f"V{4 * space.dim}")[:, 0].tolist()
         )
-        return len(vectors), b"".join(fields)
+        return len(vectors), compress(b"".join(fields))
 
     with atomic_write(path) as draft:
-        with (
-            xopen(draft, "wb", threads=0) as stream,
-            runtime.progress(f"Writing {path.name}", len(words)) as advance,
-        ):
-            stream.write(b"%d %d\n" % (len(words), space.dim))
+        with draft.open("wb") as stream, runtime.progress(f"Writing {path.name}", len(words)) as advance:
+            stream.write(compress(b"%d %d\n" % (len(words), space.dim)))
             for size, content in runtime.map(records, _pieces(space)):
                 stream.write(content)
                 advance(size)
