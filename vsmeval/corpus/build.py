@@ -45,7 +45,7 @@ def read_corpus(
     return storage.load(runtime.store.folder("tokens", key, build), key, name, tokenizing.language)
 
 
-@attrs.frozen(slots=False)
+@attrs.frozen
 class _Small(Source):
     """A file that is likely to be small. If it is, it is opened once to choose its reader and to read it."""
 

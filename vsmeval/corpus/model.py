@@ -103,7 +103,7 @@ class Corpus:
             start = stop
 
 
-@attrs.frozen(eq=False, slots=False)
+@attrs.frozen(eq=False)  # with slots, since the cached_property of Python 3.11 has one lock for all threads
 class Stretch:
     """Part of a corpus, as a rule whole sentences. Its arrays have an entry for each position, marks too."""
 

@@ -1,7 +1,7 @@
 """The files that a corpus's name on the command line stands for."""
 
 # A folder may hold a million files, and pathlib is several times slower than these functions.
-# ruff: noqa: PTH110, PTH113, PTH206, PTH207
+# ruff: noqa: PTH109, PTH110, PTH113, PTH118, PTH206, PTH207
 
 import glob
 import os
@@ -12,7 +12,7 @@ from vsmeval.files import PIPE, is_hidden, typed_path
 
 
 def expand(spec: str | Path) -> list[Path]:
-    """A file, the files under a folder, or what a glob matches, in order of name and less hidden files."""
+    """The absolute paths of a file, a folder's files or a glob's, in order of name and less hidden ones."""
     path = typed_path(spec)
     matches = [str(path)] if os.path.exists(path) else glob.glob(str(path), recursive=True)
     if not matches or not str(spec):
@@ -24,7 +24,8 @@ def expand(spec: str | Path) -> list[Path]:
     files = sorted(found, key=lambda file: file.split(os.sep))
     if not files:
         raise InputError(spec, "the corpus is empty: the folder holds no files.")
-    return [Path(file) for file in files]
+    here = os.getcwd()
+    return [Path(os.path.join(here, file)) for file in files]
 
 
 def _files(path: str, above: tuple[str, ...]) -> list[str]:

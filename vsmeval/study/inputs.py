@@ -121,7 +121,7 @@ class Inputs(dict[str, Input]):
             offered = ", ".join(known.name for known in registry.all("download") if known.role == role)
             raise InputError(spec, f"there is no such file or folder, and it is none of these: {offered}.")
         if role == "corpus":
-            files = hashed = expand(path.absolute())
+            files = hashed = expand(path)
         else:
             from vsmeval.space.formats import companions
 
