@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from benchmarks.harness import Bench, Figure, Timing, timed
-from vsmeval.builtin.tasks.analogy import TASK
+from vsmeval.builtin.tasks import vsmeval_tasks
 from vsmeval.files import Source
 from vsmeval.runtime import Runtime
 from vsmeval.space.base import DenseSpace
 from vsmeval.space.pairs import Measurer
 
+TASK = next(task for task in vsmeval_tasks() if task.name == "analogy")
 WORDS, DIM = 171_000, 200
 STEP = 20
 """gensim takes the same time for each question, so it is asked one in this many."""

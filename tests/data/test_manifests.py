@@ -41,6 +41,7 @@ def test_every_benchmark_downloads_and_has_all_its_items(datasets, shared, serve
         assert (dataset.language, dataset.citation) == (row["language"], row["citation"])
         path = fetch(attrs.evolve(file, urls=(), packaged=None), dataset.name, runtime)
         items, count = TASKS[dataset.task].read([Source(path)], **dataset.options), int(row["items"])
+        assert items.doubts == []
         if dataset.task == "composition":
             assert (len(items), len(items.ratings)) == (count // 18, count)
         else:

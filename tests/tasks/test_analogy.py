@@ -58,8 +58,11 @@ def test_a_relation_gives_every_ordered_pair_of_lines(read):
         (ASKED + "new york usa paris france\n", "line 4"),
         ("a,b,c,d\nman,king,,queen\n", "line 2: column 3 is empty"),
         ("cat\tfeline\nyak\t/\n", "line 2: there is no answer"),
+        ("".join(f"x{i}\ty{i}\n" for i in range(10, 4000)), "10,000,000 at most"),
+        ("Ziel,Wort1,Wort2,Wort3\nqueen,man,king,woman\n", "line 1: the order of the columns"),
         (": s\n", "no questions"),
     ],
+    ids=lambda text: text[:40],
 )
 def test_what_cannot_be_read_is_refused(read, text, message):
     with pytest.raises(InputError, match=message):

@@ -4,6 +4,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from vsmeval.builtin.tasks import categorisation
 from vsmeval.errors import InputError, UndefinedError
 from vsmeval.space.pairs import Measurer
 
@@ -15,6 +16,7 @@ from vsmeval.space.pairs import Measurer
         "Norms,,\n\n,Category,Word\n0,pet,cat\n1,pet,dog\n2,made thing,car\n",
         "#,Words,Categories\n1,cat,pet\n2,dog,pet\n3,car,made thing\n",
         '"word" "category"\n"1" "cat" "pet"\n"2" "dog" "pet"\n"3" "car" "made thing"\n',
+        "concept,word,class,category\nx,cat,n,pet\ny,dog,n,pet\nz,car,n,made thing\n",
         "V1,V2\ncat,pet\ndog,pet\ncar,made thing\n",
         "cat\tpet\r\ndog\tpet\r\ncar\tmade thing",
         "pet;cat\nPet;dog\nmade thing;car\n",
@@ -54,9 +56,12 @@ def slow_clusters(words, similarity, count):
     return clusters
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(("seed", "strip"), [(0, None), (1, None), (2, 7), (3, 60)])
 @pytest.mark.parametrize("symmetric", [True, False])
-def test_purity_matches_the_definition(read, tasks, space_of, runtime, seed, symmetric):
+def test_purity_matches_the_definition(read, tasks, space_of, runtime, monkeypatch, seed, strip, symmetric):
+    if strip:
+        monkeypatch.setattr(categorisation, "_KEPT_PAIRS", 0)
+        monkeypatch.setattr(categorisation, "_STRIP_PAIRS", strip)
     random = np.random.default_rng(seed)
     vectors = {f"w{i}": random.random(4) + np.eye(4)[i % 4] / 2 for i in range(24)}
     rows = [(f"w{i}", f"c{i % 4}") for i in range(26)] + [("w0", "c1"), ("w99", "unseen")]

@@ -28,6 +28,12 @@ def test_a_file_as_people_save_it(read, text):
     assert items.mean_ratings().tolist() == [5.5, 1]
 
 
+def test_each_item_keeps_its_own_spelling(read):
+    items = read("composition", "Turkey trot a b 1\nturkey pie a b 2\nturkey Trot a b 4\n")
+    assert [items.words[w] for w in items.phrases[items.pairs[:, 0], 0]] == ["Turkey", "turkey"]
+    assert items.mean_ratings().tolist() == [2.5, 2]
+
+
 def test_a_phrase_is_two_words(read):
     with pytest.raises(InputError, match="line 3: each phrase must be two words"):
         read("composition", "phrase1,phrase2,score\nold man,red car,1\nvery old man,red car,1\n")

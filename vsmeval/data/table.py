@@ -1,25 +1,31 @@
-"""Rows of a small table, as spreadsheets and editors save them."""
+"""Rows of a table, as spreadsheets and editors save them."""
 
 import csv
 import io
 import itertools
+import math
 import re
 import statistics
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from typing import SupportsInt
 
 import attrs
 import numpy as np
 from numpy.typing import NDArray
 
+from vsmeval.data.grid import Grid, Ids, Row, gathered, numbered
 from vsmeval.errors import InputError
 from vsmeval.files import Source
-
-Row = list[str]
 
 MAX_CHARACTERS = 1 << 28
 _SEPARATORS = ("\t", ";", ",", "|", ":", " ")
 _SAMPLE = 200
-_NUMBER = re.compile(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+_BATCH = 256
+"""Rows parsed at a time: too few to set off the garbage collector."""
+_LARGEST = 1e100
+"""Sums of squares of such scores stay finite."""
+_NUMBER = re.compile(r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 _COMMENT = re.compile(r"(?m)^#(?![,;|]|\t.*\t).*")
 """A `#` that is a cell of its own heads a column of row numbers."""
 _HASHTAG = re.compile(r"(?m)^#\w.*")
@@ -40,6 +46,11 @@ def filled(row: Row) -> Row:
     return [cell for cell in row if cell]
 
 
+def brief(cell: str) -> str:
+    """A cell as a message quotes it."""
+    return repr(cell if len(cell) <= 60 else f"{cell[:57]}...")
+
+
 def label(cell: str) -> str:
     """A column's name without case, spaces or punctuation: `word1` for `Word 1`."""
     return re.sub(r"[\W_]+", "", cell.lower())
@@ -50,6 +61,25 @@ def named(header: Row, pattern: str | re.Pattern[str]) -> list[int]:
     return [
         i for name, i in sorted((label(c), i) for i, c in enumerate(header)) if re.fullmatch(pattern, name)
     ]
+
+
+def numbered_names(row: Row, below: Sequence[Row]) -> list[int]:
+    """The columns with names such as `V1`, `V2` or `Wahl 1`, `Wahl 2`, unless rows below use those as words.
+
+    pandas calls its columns 0, 1, 2 and so on.
+    """
+    names = {i: label(cell) for i, cell in enumerate(row) if cell}
+    if len(names) > 1 and filled(row) == list(map(str, range(len(names)))):
+        return list(names)
+    stems = {name[:-1] for name in names.values() if re.fullmatch(r"\D+1", name)}
+    stems &= {name[:-1] for name in names.values() if name.endswith("2")}
+    columns = [i for i, name in names.items() if name[:-1] in stems and name[-1].isdecimal()]
+    return [] if recur([row[i] for i in columns], [other for other in below if other != row]) else columns
+
+
+def recur(cells: Row, rows: Sequence[Row]) -> bool:
+    """Whether any of the cells is in any of the rows."""
+    return not set(filled(cells)).isdisjoint(itertools.chain.from_iterable(rows))
 
 
 def are_row_numbers(cells: Sequence[str]) -> bool:
@@ -96,9 +126,9 @@ def read_text(source: Source) -> str:
     return text
 
 
-@attrs.frozen(slots=False)
+@attrs.frozen
 class Table:
-    """Iterating gives each row that is not empty, with the number of its line. Cells are trimmed."""
+    """A file's text, less its comments, and how its cells are separated."""
 
     source: Source
     text: str = attrs.field(repr=False)
@@ -132,24 +162,47 @@ class Table:
             row = _split(found[0], self.separator)
             if fits(row) and width(row) in widths and (line > top or any(map(is_number, row))):
                 remedy = "Quote the word if it is an item, or put a space after the # if it is a comment."
-                raise self.error(f"the row starts with {row[0]!r}. {remedy}", line)
+                raise self.error(f"the row starts with {brief(row[0])}. {remedy}", line)
 
-    def __iter__(self) -> Iterator[tuple[int, Row]]:
+    def grid(self, most: float = math.inf) -> Grid:
+        """The rows that are not empty, with their cells trimmed. It may stop after `most` of them."""
         lines = itertools.chain.from_iterable(map(io.StringIO, self._pieces()))
         reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
-        line = 1
-        try:
-            for cells in reader:
-                if reader.line_num > line and self._swallows_rows(cells):
-                    raise self.error("a quotation mark is not closed.", line)
-                row = list(map(str.strip, cells))
-                if any(row):
-                    yield line, row
-                line = reader.line_num + 1
-        except csv.Error as error:
-            raise self.error(
-                f"a quotation mark is not closed, or a cell is too long ({error}).", line
-            ) from None
+        places = defaultdict(itertools.count(1).__next__, {"": 0})
+        cells: list[int] = []
+        widths: list[int] = []
+        fault = None
+        while most > 0 and not fault:
+            rows: list[Row] = []
+            try:
+                rows.extend(itertools.islice(reader, _BATCH))
+            except csv.Error as error:
+                fault = error
+            if not rows:
+                break
+            cells += map(places.__getitem__, itertools.chain.from_iterable(rows))
+            widths += map(len, rows)
+            if most < math.inf:
+                most -= sum(bool("".join(row).strip()) for row in rows)
+        ends = np.cumsum(widths, dtype=np.intp)
+        ids, starts = np.fromiter(cells, np.intp, len(cells)), ends - np.array(widths, np.intp)
+        raw = Grid(list(places), ids, starts, ends, np.arange(1, len(widths) + 1))
+        numbers = self._line_numbers(raw)
+        if fault:
+            cause = f"a quotation mark is not closed, or a cell is too long ({fault})."
+            raise self.error(cause, numbers[-1])
+        texts, trimmed = numbered(list(map(str.strip, places)))
+        grid = Grid(texts, trimmed[ids], starts, ends, numbers[:-1])
+        return grid[grid.total(np.arange(len(texts))) > 0]
+
+    def _line_numbers(self, raw: Grid) -> Ids:
+        """Of each row, and of the line after the last. A quoted cell may hold line breaks."""
+        numbers = np.arange(1, len(raw) + 2)
+        if "\n" in "".join(raw.texts):
+            numbers[1:] += raw.total(raw.each(lambda cell: cell.count("\n"))).cumsum()
+            strays = raw.total(raw.each(self._swallows_rows)) > 0
+            self.refuse(strays, numbers, "a quotation mark is not closed.")
+        return numbers
 
     def _pieces(self) -> Iterator[str]:
         """The text in runs of whole lines, so that looking at the first rows copies little."""
@@ -159,38 +212,46 @@ class Table:
             yield self.text[start:stop].replace("\t", " ") if self.separator == " " else self.text[start:stop]
             start = stop
 
-    def _swallows_rows(self, cells: Row) -> bool:
-        """Whether a cell of several lines is rows after a stray quotation mark, and not a note."""
-        several = (cell for cell in cells if "\n" in cell)
-        return any(
-            cell.endswith("\n") or cell.partition("\n")[2].count(self.separator) > 1 for cell in several
-        )
+    def _swallows_rows(self, cell: str) -> bool:
+        """Whether it is rows after a stray quotation mark, and not a note of several lines."""
+        return cell.endswith("\n") or cell.partition("\n")[2].count(self.separator) > 1
 
     def sample(self) -> list[tuple[int, Row]]:
-        """The first rows: enough to tell the layout by."""
-        return list(itertools.islice(self, _SAMPLE))
+        """The first rows, with the numbers of their lines: enough to tell the layout by."""
+        return self.grid(_SAMPLE)[:_SAMPLE].rows()
 
-    def error(self, cause: str, line: int | None = None) -> InputError:
-        return InputError(str(self.source), cause, line)
+    def error(self, cause: str, line: SupportsInt | None = None) -> InputError:
+        return InputError(str(self.source), cause, None if line is None else int(line))
 
-    def numbers(self, cells: Sequence[str], lines: Sequence[int]) -> NDArray[np.float64]:
+    def skipped(self, line: int) -> str:
+        """The warning for a line above the data that may be a spoilt item."""
+        return str(
+            self.error("this line is skipped as a title or a header. If it is one, start it with #.", line)
+        )
+
+    def refuse(self, faulty: NDArray[np.bool_], lines: Ids, cause: str) -> None:
+        """Raise for the first row that is faulty, if any is."""
+        if faulty.any():
+            raise self.error(cause, lines[faulty.argmax()])
+
+    def numbers(self, grid: Grid, column: int) -> NDArray[np.float64]:
         """A column of scores. It may use decimal points or decimal commas, but not both."""
-        joined = "\0".join(cells)
+        cells, ids = gathered([(grid.texts, grid.columns([column])[:, 0])])
+
+        def error(cause: str, place: SupportsInt) -> InputError:
+            return self.error(cause, grid.lines[(ids == int(place)).argmax()])
+
+        for cell in itertools.filterfalse(_NUMBER.fullmatch, cells):
+            cause = f"the score {brief(cell)} is not a number." if cell else "there is no score."
+            raise error(cause, cells.index(cell))
+        joined = " ".join(cells)
         if "," in joined and "." in joined:
-            line = max(next(n for n, c in zip(lines, cells, strict=True) if mark in c) for mark in ".,")
-            raise self.error("the scores mix decimal points and commas. Use one of them.", line)
-        try:
-            values = np.array(list(map(float, joined.replace(",", ".").replace("−", "-").split("\0"))))
-            if np.isfinite(values).all() and "_" not in joined:
-                return values
-        except ValueError:
-            pass
-        for line, cell in zip(lines, cells, strict=True):
-            if not is_number(cell):
-                raise self.error(
-                    f"the score {cell!r} is not a number." if cell else "there is no score.", line
-                )
-        raise self.error("a score is too large.", lines[int(np.isinf(values).argmax())])
+            place = joined.count(" ", 0, max(map(joined.index, ".,")))
+            raise error("the scores mix decimal points and commas. Use one of them.", place)
+        values = np.array(list(map(float, joined.replace(",", ".").replace("−", "-").split())))
+        if (np.abs(values) > _LARGEST).any():
+            raise error("a score is too large.", (np.abs(values) > _LARGEST).argmax())
+        return values[ids]
 
 
 def _split(line: str, separator: str) -> Row:

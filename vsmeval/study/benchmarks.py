@@ -9,7 +9,7 @@ import attrs
 
 from vsmeval.data.resource import Resource
 from vsmeval.errors import InputError, UnavailableError, UsageError
-from vsmeval.files import UTF8, Decoding, Source, content_hash
+from vsmeval.files import UTF8, Decoding, Source, content_hash, typed_path
 from vsmeval.plugin.bound import Bound
 from vsmeval.plugin.contracts import Dataset
 from vsmeval.plugin.registry import Origin, Registry
@@ -70,7 +70,7 @@ def choose(spec: str, base: Path, language: str, decoding: Decoding, registry: R
     task, colon, rest = spec.partition(":")
     named = bool(colon) and registry.has("task", task)
     spec = rest if named else spec
-    path = base / Path(spec).expanduser()
+    path = base / typed_path(spec)
     if not os.path.lexists(path):
         if named or path.suffix or os.sep in spec:
             raise InputError(path, "there is no such file.")
@@ -120,6 +120,8 @@ def load(choice: Choice, registry: Registry, runtime: Runtime) -> Benchmark:
         return Benchmark(choice, task, info, origin, missing=error)
     with Bound.of(registry, task).guard():
         items = task.read(sources, **dataset.options)
+    for doubt in getattr(items, "doubts", ()):
+        runtime.warn(doubt)
     names = [(source.member, source.name) for source in sources if source.member or len(sources) > 1]
     layout = (task.name, repr(sorted(dataset.options.items())), choice.decoding, names)
     content = content_hash(source.path for source in sources)

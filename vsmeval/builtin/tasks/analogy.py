@@ -2,26 +2,22 @@
 
 import functools
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Any
 
 import attrs
 import numpy as np
 from numpy.typing import NDArray
 
 from vsmeval.builtin.tasks import lookup
-from vsmeval.builtin.tasks.analogy_files import Analogies, read, recognises
-from vsmeval.builtin.tasks.lookup import Ids
+from vsmeval.builtin.tasks.analogy_files import Analogies
+from vsmeval.data.grid import Ids, numbered
 from vsmeval.errors import UndefinedError
-from vsmeval.plugin.contracts import Task
 from vsmeval.plugin.explanation import Explanation
-from vsmeval.plugin.parameters import Range
 from vsmeval.results.records import Outcome
 from vsmeval.runtime import Runtime
 from vsmeval.space.base import Space
 from vsmeval.space.lexicon import Lexicon, Needs, fold_all
 from vsmeval.space.pairs import Measurer
-
-CANDIDATES = 300_000
 
 
 @attrs.frozen(eq=False)
@@ -43,7 +39,7 @@ class _Exam:
         if len(lexicon) > candidates:
             lexicon = Lexicon(lexicon.words[:candidates], lexicon.language)
         rows = lexicon.find(items.words)
-        spellings, word_groups = lookup.numbered(fold_all(items.words, lexicon.language))
+        spellings, word_groups = numbered(fold_all(items.words, lexicon.language))
         numbers = dict(zip(spellings, range(len(spellings)), strict=True))
         groups = np.array(
             [numbers.get(word, -1) for word in fold_all(lexicon.words, lexicon.language)], np.intp
@@ -73,23 +69,20 @@ class _Exam:
         return numbers.reshape(-1, 2).astype(np.int32)
 
 
-def analogy(
-    items: Analogies,
-    space: Space,
-    runtime: Runtime,
-    *,
-    candidates: Annotated[int, "how many of the model's first words may be answers", Range(1)] = CANDIDATES,
+def scorer(
+    items: Analogies, space: Space, runtime: Runtime, candidates: int
 ) -> Callable[[Measurer], Outcome]:
-    """Accuracy of the word nearest to b - a + c (3CosAdd), with 3CosMul and a baseline beside it."""
     exam = functools.cache(lambda: _Exam.of(items, space, candidates))
 
     def score(measurer: Measurer) -> Outcome:
         right, covered = exam().sit(measurer, runtime)[1], exam().covered
-        details = {**_accuracies(right, covered), "candidates": len(exam().groups)}
+        marks = np.vstack([right, covered, np.ones_like(covered)])
+        tallies = np.array([np.bincount(items.section[row], minlength=len(items.sections)) for row in marks])
+        details = {**_accuracies(*tallies[:4].sum(axis=1).tolist()), "candidates": len(exam().groups)}
         if any(items.sections):
             details["sections"] = {
-                name: _section(right[:, items.section == i], covered[items.section == i])
-                for i, name in enumerate(items.sections)
+                name: {**_accuracies(*counts, asked), "covered": asked, "total": total}
+                for name, (*counts, asked, total) in zip(items.sections, tallies.T.tolist(), strict=True)
             }
         details |= lookup.facts(space.rows(np.unique(exam().rows[exam().rows >= 0])))
         return Outcome(np.where(covered, right[0], np.nan), units=exam().units(), details=details)
@@ -97,22 +90,18 @@ def analogy(
     return score
 
 
-def _accuracies(right: NDArray[np.bool_], covered: NDArray[np.bool_]) -> dict[str, Any]:
-    counts, asked = right.sum(axis=1).tolist(), int(covered.sum())
-    shares = [count / asked if asked else None for count in counts]
+def _accuracies(*counts: int) -> dict[str, Any]:
+    """From how many questions each of the three methods gets right, and how many are covered."""
+    shares = [count / counts[3] if counts[3] else None for count in counts[:3]]
     return {"correct": counts[0], **dict(zip(("3cosadd", "3cosmul", "baseline"), shares, strict=True))}
 
 
-def _section(right: NDArray[np.bool_], covered: NDArray[np.bool_]) -> dict[str, Any]:
-    return {**_accuracies(right, covered), "covered": int(covered.sum()), "total": len(covered)}
-
-
-def _needs(items: Analogies, *, candidates: int = CANDIDATES) -> Needs:
+def needs(items: Analogies, candidates: int) -> Needs:
     return Needs(first=candidates)
 
 
-def _explain(
-    items: Analogies, space: Space, measurer: Measurer, runtime: Runtime, *, candidates: int = CANDIDATES
+def explain(
+    items: Analogies, space: Space, measurer: Measurer, runtime: Runtime, candidates: int
 ) -> Explanation:
     """One question for each wrong answer to a word, with the mistakes that are made most often first."""
     exam = _Exam.of(items, space, candidates)
@@ -128,8 +117,3 @@ def _explain(
     uses = quadruples[~exam.covered]
     unknown = lookup.unknown_words(items.words, exam.rows >= 0, uses)
     return Explanation(("a", "b", "c", "expected", "answered", "times"), errors, unknown)
-
-
-TASK = Task(
-    "analogy", analogy, measure="accuracy", read=read, needs=_needs, explain=_explain, recognises=recognises
-)

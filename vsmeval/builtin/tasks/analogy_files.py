@@ -2,30 +2,40 @@
 
 import itertools
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
 import attrs
 import numpy as np
 
-from vsmeval.builtin.tasks import composition_files, lookup
-from vsmeval.builtin.tasks.lookup import Ids
-from vsmeval.builtin.tasks.worded import Worded, is_section
-from vsmeval.data.table import Row, filled, is_number, is_word, unpacked
+from vsmeval.builtin.tasks.spelling import names_of
+from vsmeval.builtin.tasks.worded import Columns, Layout, Worded, is_section
+from vsmeval.data.grid import Coded, Grid, Ids, gathered, numbered
+from vsmeval.data.table import filled, numbered_names, unpacked
 from vsmeval.errors import InputError
 from vsmeval.files import Source
 
-MAX_RELATION = 2_000
-"""The most pairs in one relation, whose questions grow as the square."""
+MAX_QUESTIONS = 10_000_000
+"""The most that relations may make, as their questions grow with the square of their pairs."""
+BATS_NAME = re.compile(r"[IDEL]\d\d[ _]")
 
-_ROLES = {
-    "given": r"[abc]|(word|w|term)[123abc]|[ab](star|prime)",
-    "answer": r"d|(word|w|term)[4d]|target|answer|expected|gold",
-    "section": r"section|type|category|relation",
-    "prompt": r"prompt|question|stem",  # of multiple choice, whose options may be called a, b and c
-}
-_Question = tuple[str, str, str, tuple[str, ...], str]
-"""a, b, c, the right answers and the section."""
+
+def word_columns(columns: Columns) -> list[int]:
+    """Those of a, b, c and the answer, or of a word and its answers; none unless all are named."""
+    four, two = (columns[role] + columns["answer"] for role in ("given", "word"))
+    return four if len(four) == 4 else two if len(two) == 2 == len(four) + 1 else []
+
+
+LAYOUT = Layout(
+    {
+        "given": r"[abc]|(word|w|term)[123abc]|[ab](star|prime)",
+        "word": r"word|source",
+        "answer": r"d|(word|w|term)[4d]|target|answers?|expected|gold|solution",
+        "section": r"section|type|category|relation",
+        "prompt": r"prompt|question|stem",  # of multiple choice, whose options may be called a, b and c
+    },
+    lambda columns: bool(word_columns(columns)),
+    lambda row: len(filled(row)) >= 2 and not is_section(row),
+)
 
 
 @attrs.frozen(eq=False)
@@ -39,6 +49,7 @@ class Analogies:
     """Sets of right answers, as places in `words`."""
     section: Ids
     sections: list[str]
+    doubts: list[str]
 
     def __len__(self) -> int:
         return len(self.given)
@@ -49,69 +60,70 @@ class Analogies:
 
 
 def read(sources: list[Source]) -> Analogies:
-    questions = [question for source in unpacked(sources) for question in _questions(source)]
-    if not questions:
+    parts: list[tuple[Coded, Coded, Coded]] = []
+    doubts, room = [], MAX_QUESTIONS
+    for source in unpacked(sources):
+        file = Worded.read(source, LAYOUT)
+        grid, cells, (sections, section) = _rows(file)
+        if not len(grid):
+            continue
+        is_relation = cells.shape[1] == 2
+        if not BATS_NAME.match(source.name):
+            doubts += file.doubts(grid, "word,answers" if is_relation else "a,b,c,d")
+        if is_relation:
+            relations = gathered([([name or Path(source.name).stem for name in sections], section)])
+            parts.append(_combined(file, grid, cells, relations, room))
+            room -= len(parts[-1][0][1])
+        else:
+            right = [(text,) for text in grid.texts]
+            parts.append(((grid.texts, cells[:, :3]), (right, cells[:, 3]), (sections, section)))
+    if not any(len(ids) for (_, ids), _, _ in parts):
         raise InputError(str(sources[0]), "the file holds no questions.")
-    a, b, c, right, section = zip(*questions, strict=True)
-    answers, answer = lookup.numbered(right)
-    words, ids = lookup.numbered([*a, *b, *c, *itertools.chain.from_iterable(answers)])
-    given, listed = np.split(ids, [3 * len(questions)])
-    sets = np.split(listed, np.cumsum([len(words) for words in answers[:-1]], dtype=np.intp))
-    sections, numbers = lookup.numbered(lookup.respelt(section))
-    return Analogies(words, given.reshape(3, -1).T, answer, sets, numbers, sections)
+    (words, given), (answers, answer) = (gathered(part[i] for part in parts) for i in (0, 1))
+    listed = numbered([*words, *itertools.chain.from_iterable(answers)])
+    sets = np.split(listed[1][len(words) :], np.cumsum(list(map(len, answers[:-1])), dtype=np.intp))
+    sections, section = names_of(part[2] for part in parts)
+    return Analogies(listed[0], given, answer, sets, section, sections, doubts)
 
 
-def recognises(sources: list[Source]) -> bool:
-    """Sections, rows of four words, or BATS's file names."""
-    source = unpacked(sources)[0]
-    file = _open(source)
-    named = _named(file)
-    if len(named) == 4:
-        holds_words = file.mostly(lambda row: sum(map(is_word, row)) >= 4)
-        return holds_words and not file.columns["prompt"] and not composition_files.recognises(sources)
-    if file.is_rated():
-        return False
-    if any(map(is_section, file.sample())) or re.match(r"[IDEL]\d\d[ _]", source.name):
-        return True
-    return not named and file.mostly(lambda row: len(row) == 4 + is_number(row[0]))
+def _rows(file: Worded) -> tuple[Grid, Ids, tuple[list[str], Ids]]:
+    """The rows that are not the names of sections, their four words or two, and their sections."""
+    grid = file.grid()
+    packed = grid.filled()
+    heads = grid.each(lambda text: text.startswith(":"))[packed.columns([0])[:, 0]]
+    marked = [row for _, row in packed[heads].rows()]
+    heads[heads] = list(map(is_section, marked))
+    names = ["", *(" ".join(row)[1:].strip() for row in marked if is_section(row))]
+    grid, packed, sections = grid[~heads], packed[~heads], (names, heads.cumsum()[~heads])
+    if file.columns["section"]:
+        sections = grid.texts, file.pick(grid, file.columns["section"][:1])[:, 0]
+    if columns := word_columns(file.columns):
+        return grid, file.pick(grid, columns), sections
+    packed = packed.without(file.is_numbered())
+    width = 2 if packed.widths[:1].tolist() == [2] else 4
+    for line, row in packed[packed.widths != width][:1].rows():
+        wanted = "a word and its answers" if width == 2 else "four words"
+        cause = f"there should be {wanted}, but there are {len(row)} cells. Start a title with #."
+        raise file.table.error(cause, line)
+    if numbered_names(filled(file.header)[-width:], [])[:1] not in ([], [0]):
+        cause = "the order of the columns is unclear. Call them a, b, c and d."
+        raise file.table.error(cause, file.start - 1)
+    return packed, packed.columns(range(width)), sections
 
 
-def _named(file: Worded) -> list[int]:
-    return [*file.columns.get("given", ()), *file.columns.get("answer", ())]
-
-
-def _open(source: Source) -> Worded:
-    return Worded.read(source, lambda row: len(filled(row)) >= 2 and not is_section(row), _ROLES)
-
-
-def _questions(source: Source) -> Iterator[_Question]:
-    file = _open(source)
-    named = _named(file)
-    skip = int(len(named) != 4 and file.is_numbered())
-    groups: dict[str, list[Row]] = {}
-    section, width = "", 0
-    for line, row in file:
-        if is_section(row):
-            section = " ".join(filled(row))[1:].strip()
-            continue
-        cells = file.pick(line, row, named) if len(named) == 4 else filled(row)[skip:]
-        width = width or (2 if len(cells) == 2 else 4)
-        if len(cells) != width:
-            wanted = "a word and its answers" if width == 2 else "four words"
-            cause = f"there should be {wanted}, but there are {len(cells)} cells. Start a title with #."
-            raise file.table.error(cause, line)
-        if file.columns.get("section"):
-            section = file.pick(line, row, file.columns["section"][:1])[0]
-        if width == 4:
-            yield cells[0], cells[1], cells[2], (cells[3],), section
-            continue
-        pairs = groups.setdefault(section or Path(source.name).stem, [])
-        pairs.append([cells[0], *filled([answer.strip() for answer in cells[1].split("/")])])
-        if len(pairs[-1]) < 2:
-            raise file.table.error("there is no answer.", line)
-        if len(pairs) > MAX_RELATION:
-            raise file.table.error(f"a relation may have {MAX_RELATION:,} pairs at most.", line)
-    for section, pairs in groups.items():
-        lines = [(pair[0], tuple(pair[1:])) for pair in pairs]
-        for (a, forms), (c, answers) in itertools.permutations(lines, 2):
-            yield a, forms[0], c, answers, section
+def _combined(
+    file: Worded, grid: Grid, pairs: Ids, relations: Coded, room: int
+) -> tuple[Coded, Coded, Coded]:
+    """a, b and c, the answers and the section for every ordered pair of two rows of one relation."""
+    names, relation = relations
+    sizes = np.bincount(relation)
+    if sizes @ (sizes - 1) > room:
+        cause = f"every two pairs of a relation make a question, and there may be {MAX_QUESTIONS:,} at most."
+        raise file.table.error(cause)
+    answers = [tuple(filled([form.strip() for form in text.split("/")])) for text in grid.texts]
+    file.table.refuse(~np.array(list(map(bool, answers)))[pairs[:, 1]], grid.lines, "there is no answer.")
+    groups = np.split(relation.argsort(kind="stable"), sizes.cumsum()[:-1])
+    first, second = np.hstack([rows[np.array(np.nonzero(rows[:, None] != rows))] for rows in groups])
+    words = [*grid.texts, *("".join(forms[:1]) for forms in answers)]
+    given = np.column_stack([pairs[first, 0], len(grid.texts) + pairs[first, 1], pairs[second, 0]])
+    return (words, given), (answers, pairs[second, 1]), (names, relation[first])

@@ -13,7 +13,7 @@ from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from vsmeval.builtin.tasks.analogy_kernels import search, sparse_products
-from vsmeval.builtin.tasks.lookup import Ids
+from vsmeval.data.grid import Ids
 from vsmeval.runtime import Runtime
 from vsmeval.space.base import Matrix, Space
 from vsmeval.space.pairs import Pairs, ratio

@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vsmeval.builtin.tasks import lookup
-from vsmeval.builtin.tasks.choice_files import Questions, read, recognises
-from vsmeval.builtin.tasks.lookup import Found, Multiword
-from vsmeval.plugin.contracts import Task
+from vsmeval.builtin.tasks.choice_files import Questions
+from vsmeval.builtin.tasks.lookup import Found
 from vsmeval.plugin.explanation import Explanation
 from vsmeval.results.records import Outcome
 from vsmeval.runtime import Runtime
@@ -16,10 +15,7 @@ from vsmeval.space.base import Space
 from vsmeval.space.pairs import Measurer
 
 
-def choice(
-    items: Questions, space: Space, runtime: Runtime, *, multiword: Multiword = "whole"
-) -> Callable[[Measurer], Outcome]:
-    """Accuracy at picking the option that is most similar to the prompt; a k-way tie earns 1/k."""
+def scorer(items: Questions, space: Space, runtime: Runtime, multiword: str) -> Callable[[Measurer], Outcome]:
     found = Found.of(items.words, space, multiword)
     measure, details = found.measure(items.pairs, runtime), found.facts
     return lambda measurer: Outcome(_credit(items, measure(measurer)), details=details)
@@ -32,8 +28,8 @@ def _credit(items: Questions, similarities: NDArray[np.float64]) -> NDArray[np.f
     return np.where(np.isnan(similarities[items.starts]), np.nan, credit)
 
 
-def _explain(
-    items: Questions, space: Space, measurer: Measurer, runtime: Runtime, *, multiword: Multiword = "whole"
+def explain(
+    items: Questions, space: Space, measurer: Measurer, runtime: Runtime, multiword: str
 ) -> Explanation:
     """The questions that a wrong option wins or ties, by the widest margin first."""
     found = Found.of(items.words, space, multiword)
@@ -49,15 +45,3 @@ def _explain(
     uses = np.concatenate([items.pairs[items.starts, 0], items.pairs[:, 1]])
     unknown = lookup.unknown_words(items.words, found.rows >= 0, uses)
     return Explanation(("prompt", "expected", "answered", "margin"), errors, unknown)
-
-
-TASK = Task(
-    "choice",
-    choice,
-    measure="accuracy",
-    read=read,
-    needs=lookup.needs,
-    explain=_explain,
-    recognises=recognises,
-    aggregated=True,
-)

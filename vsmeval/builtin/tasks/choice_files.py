@@ -8,19 +8,29 @@ from pathlib import Path
 import attrs
 import numpy as np
 
-from vsmeval.builtin.tasks import analogy_files, lookup
-from vsmeval.builtin.tasks.lookup import Ids
-from vsmeval.builtin.tasks.worded import Worded
-from vsmeval.data.table import Row, filled, is_word, read_text, uncommented, unpacked
+from vsmeval.builtin.tasks.spelling import words_of
+from vsmeval.builtin.tasks.worded import Columns, Layout, Worded
+from vsmeval.data.grid import Grid, Ids, Row, numbered
+from vsmeval.data.table import brief, filled, numbered_names, read_text, uncommented, unpacked
 from vsmeval.errors import InputError
 from vsmeval.files import Source
 
-_ROLES = {
-    "prompt": r"prompt|question|target|stem|word|problem",
-    "answer": r"answer|correct|correctanswer|right|key|solution|synonym",
-    "option": r"(option|choice|distractor|distract|other|wrong|foil|alternative)\w?|[a-h]",
-}
 _LETTERS = {letter: place for place, letter in enumerate("abcdefgh")}
+
+
+def _is_complete(columns: Columns) -> bool:
+    return sum(map(bool, columns.values())) >= 2 and sum(map(len, columns.values())) >= 3
+
+
+LAYOUT = Layout(
+    {
+        "prompt": r"prompt|question|target|stem|word|problem|cue",
+        "answer": r"(correct|right)(answer|option|choice)?|answer|(answer)?key|solution|synonym|gold",
+        "option": r"(option|choice|distract(or)?|other|wrong|foil|alternative)(answer)?(\w|\d\d)?|[a-h]",
+    },
+    _is_complete,
+    lambda row: len(filled(row)) >= 3,
+)
 
 
 @attrs.frozen(eq=False)
@@ -30,6 +40,7 @@ class Questions:
     """A prompt and one of its options, as places in `words`."""
     starts: Ids
     """Each question's first row of `pairs`, which holds its right answer."""
+    doubts: list[str]
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -37,36 +48,33 @@ class Questions:
 
 def read(sources: list[Source]) -> Questions:
     files = unpacked(sources)
-    if any(map(_is_split, files)):
-        questions = list(_from_two_files(*(_with_suffix(files, suffix) for suffix in (".qst", ".ans"))))
+    if any(map(is_split, files)):
+        rows = _from_two_files(*(_with_suffix(files, suffix) for suffix in (".qst", ".ans")))
+        words, cells = numbered(list(itertools.chain.from_iterable(rows)))
+        tables = [(["", *words], cells.reshape(-1, 5) + 1, list[str]())]
     else:
-        questions = [question for file in files for question in _from_table(file)]
-    if not questions:
+        tables = [_from_table(Worded.read(file, LAYOUT)) for file in files]
+    sizes = np.concatenate([np.count_nonzero(cells[:, 1:], axis=1) for _, cells, _ in tables])
+    if not len(sizes):
         raise InputError(str(sources[0]), "the file holds no questions.")
-    cells = [word for prompt, *options in questions for option in options for word in (prompt, option)]
-    words, ids = lookup.numbered(lookup.untagged(cells))
-    return Questions(words, ids.reshape(-1, 2), np.cumsum([0, *(len(q) - 1 for q in questions[:-1])]))
+    words, pairs = words_of((texts, _pairs(cells)) for texts, cells, _ in tables)
+    return Questions(words, pairs, sizes.cumsum() - sizes, [doubt for *_, own in tables for doubt in own])
 
 
-def recognises(sources: list[Source]) -> bool:
-    """TOEFL's two files, a header that names a prompt, or rows of five words or more."""
-    files = unpacked(sources)
-    if any(map(_is_split, files)):
-        return True
-    file = _open(files[0])
-    is_named = bool(file.columns.get("prompt") and file.columns["option"])
-    is_wide = file.mostly(lambda row: sum(map(is_word, row)) >= 5) and not file.is_rated()
-    return (is_named or is_wide) and not analogy_files.recognises(sources)
+def _pairs(cells: Ids) -> Ids:
+    """Each row's first cell with each of its others that is filled."""
+    rows, options = np.nonzero(cells[:, 1:])
+    return np.column_stack([cells[rows, 0], cells[rows, options + 1]])
 
 
-def _is_split(file: Source) -> bool:
+def is_split(file: Source) -> bool:
     return file.name.lower().endswith((".qst", ".ans"))
 
 
 def _with_suffix(files: list[Source], suffix: str) -> Source:
     found = [file for file in files if file.name.lower().endswith(suffix)]
     if len(found) != 1:
-        file = next(filter(_is_split, files))
+        file = next(filter(is_split, files))
         cause = (
             f"it needs one {Path(file.name).stem}{suffix} with it. Put the two in a folder, and name that."
         )
@@ -100,50 +108,63 @@ def _fields(source: Source) -> Iterator[tuple[int, Row]]:
     return enumerate((line.split() for line in uncommented(read_text(source)).split("\n")), 1)
 
 
-def _open(source: Source) -> Worded:
-    return Worded.read(source, lambda row: len(filled(row)) >= 3, _ROLES)
+def _from_table(file: Worded) -> tuple[list[str], Ids, list[str]]:
+    """The texts; the prompt, the right answer and the other options of each row; and any doubts."""
+    grid, columns, doubts = file.grid(), _by_names(file), []
+    if not columns:
+        grid = grid.filled().without(file.is_numbered())
+        columns = _by_places(file, grid)
+        others = [f"option{number}" for number in range(1, min(len(columns), 10) - 1)]
+        others.insert(columns[1] - 1, "answer")
+        doubts = file.doubts(grid, ",".join(["prompt", *others]))
+    (prompt, key), options = file.pick(grid, columns[:2]).T, grid.columns(columns[2:])
+    repeats = (options == key[:, None]).any(axis=1)
+    letters = grid.each(lambda text: _LETTERS.get(text.lower(), -1))[key]
+    right, is_number = key, grid.each(str.isdecimal)[key]
+    if (letters >= 0).all() and not repeats.all():
+        right = np.pad(options, [(0, 0), (0, len(_LETTERS))])[np.arange(len(grid)), letters]
+    elif repeats.any() or is_number.any():
+        right = key * (repeats if repeats.any() else ~is_number)
+    for row in np.flatnonzero(right == 0)[:1]:
+        cause = f"the answer {brief(grid.texts[key[row]])} is neither an option nor the letter of one."
+        raise file.table.error(cause, grid.lines[row])
+    options *= options != right[:, None]
+    file.table.refuse(~options.any(axis=1), grid.lines, "a question needs two options or more.")
+    return grid.texts, np.column_stack([prompt, right, options]), doubts
 
 
-def _from_table(source: Source) -> Iterator[Row]:
-    """The prompt, the right answer and the other options of each row."""
-    file = _open(source)
-    rows = dict(
-        _by_names(file) if file.columns.get("prompt") and file.columns["option"] else _by_places(file)
-    )
-    repeated = any(row[1] in row[2:] for row in rows.values())
-    lettered = not repeated and all(row[1].lower() in _LETTERS for row in rows.values())
-    for line, (prompt, right, *options) in rows.items():
-        if lettered and _LETTERS[right.lower()] < len(options):
-            right = options[_LETTERS[right.lower()]]
-        elif lettered or right.isdecimal() or (repeated and right not in options):
-            raise file.table.error(f"the answer {right!r} is neither an option nor the letter of one.", line)
-        if not set(options) - {right}:
-            raise file.table.error("a question needs two options or more.", line)
-        yield [prompt, right, *(option for option in options if option != right)]
-
-
-def _by_names(file: Worded) -> Iterator[tuple[int, Row]]:
-    prompt, answer, options = (file.columns[role] for role in _ROLES)
-    right, *others = answer[:1] + options
-    for line, row in file:
-        yield (
-            line,
-            file.pick(line, row, [prompt[0], right]) + filled([row[i] for i in others if i < len(row)]),
+def _by_names(file: Worded) -> list[int]:
+    """The columns of the prompt, the answer and the options; none if the header does not tell."""
+    header, (prompt, answer, options) = file.header, file.columns.values()
+    used = [i for i, name in enumerate(header) if name and (i or prompt == [0] or not file.is_numbered())]
+    options = options or [i for i in numbered_names(header, []) if i in used]
+    rest = [i for i in used if i not in (*prompt, *answer, *options)]
+    if prompt and answer and not options:
+        options = rest
+    if not options or options == used:
+        return []
+    if not prompt and not (rest and rest[0] < min(options)):
+        raise file.table.error(
+            "it is unclear which column holds the prompt. Call it `prompt`.", file.start - 1
         )
+    first = file.column("prompt") if prompt else rest.pop(0)
+    rest = [i for i in rest if i > first]
+    if answer or not rest:
+        return [first, *([file.column("answer")] if answer else []), *options]
+    if len(rest) > 1 or not (rest[0] == first + 1 or (rest[0] == len(header) - 1 and _is_keyed(file))):
+        raise file.table.error(
+            "it is unclear which column holds the answer. Call it `answer`.", file.start - 1
+        )
+    return [first, rest[0], *options]
 
 
-def _by_places(file: Worded) -> Iterator[tuple[int, Row]]:
+def _by_places(file: Worded, grid: Grid) -> list[int]:
     """The answer follows the prompt, unless the last column is a key to the options."""
-    numbered = file.is_numbered()
-    rows = [(line, filled(row)) for line, row in file]
-    if numbered and not rows[0][1][0].rstrip(".").isdecimal():
-        del rows[0]  # a header, as it has no number
-    keyed = file.mostly(
-        lambda row: row[-1].lower() in _LETTERS or row[-1].isdecimal() or row[-1] in row[1:-1]
-    )
-    width = max(3, statistics.mode([len(row) - numbered for _, row in rows] or [0]))
-    for line, row in rows:
-        prompt, *options = row[numbered:] or [""]
-        if len(options) != width - 1:
-            raise file.table.error(f"there should be {width} cells, but there are {len(options) + 1}.", line)
-        yield line, [prompt, options[-1], *options[:-1]] if keyed else [prompt, *options]
+    width = max(3, statistics.mode(grid.widths.tolist() or [0]))
+    for line, row in grid[grid.widths != width][:1].rows():
+        raise file.table.error(f"there should be {width} cells, but there are {len(row)}.", line)
+    return [0, width - 1, *range(1, width - 1)] if _is_keyed(file) else list(range(width))
+
+
+def _is_keyed(file: Worded) -> bool:
+    return file.mostly(lambda row: row[-1].lower() in _LETTERS or row[-1].isdecimal() or row[-1] in row[1:-1])

@@ -1,46 +1,28 @@
 """Phrase similarity (Mitchell & Lapata 2010): compose two words into a phrase, then compare phrases."""
 
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from vsmeval.builtin.tasks import lookup
-from vsmeval.builtin.tasks.composition_files import PhrasePairs, read, recognises
+from vsmeval.builtin.tasks.composition_files import PhrasePairs
 from vsmeval.builtin.tasks.lookup import Found
 from vsmeval.builtin.tasks.similarity import RANK_COLUMNS, rank_errors
 from vsmeval.errors import PluginError, UndefinedError
-from vsmeval.plugin.contracts import Operator, Task
+from vsmeval.plugin.contracts import Operator
 from vsmeval.plugin.explanation import Explanation
 from vsmeval.results.measures import scores
 from vsmeval.results.records import Outcome
 from vsmeval.runtime import Runtime
-from vsmeval.space.base import Matrix, Space
+from vsmeval.space.base import Space
 from vsmeval.space.pairs import Measurer
 
 
-def add(u: Matrix, v: Matrix) -> Matrix:
-    """u + v"""
-    return u + v
-
-
-def mult(u: Matrix, v: Matrix) -> Matrix:
-    """u * v, column by column"""
-    return u * v
-
-
-ADD, MULT = Operator("add", add), Operator("mult", mult)
-
-
-def composition(
-    items: PhrasePairs,
-    space: Space,
-    runtime: Runtime,
-    *,
-    operator: Annotated[Operator, "how two words make a phrase"] = ADD,
+def scorer(
+    items: PhrasePairs, space: Space, runtime: Runtime, operator: Operator
 ) -> Callable[[Measurer], Outcome]:
-    """Spearman's rho against the mean rating of each pair of phrases, averaged over the phrase types."""
     words = Found.of(items.words, space)
     measure, facts = _composed(items, words, operator).measure(items.pairs, runtime), words.facts
     means = items.mean_ratings()
@@ -82,8 +64,8 @@ def _by_type(
     return found
 
 
-def _explain(
-    items: PhrasePairs, space: Space, measurer: Measurer, runtime: Runtime, *, operator: Operator = ADD
+def explain(
+    items: PhrasePairs, space: Space, measurer: Measurer, runtime: Runtime, operator: Operator
 ) -> Explanation:
     words = Found.of(items.words, space)
     values = _composed(items, words, operator).measure(items.pairs, runtime)(measurer)
@@ -91,14 +73,3 @@ def _explain(
     errors = rank_errors(phrases, items.pairs, items.mean_ratings(), values)
     unknown = lookup.unknown_words(items.words, words.rows >= 0, items.phrases[items.pairs])
     return Explanation(RANK_COLUMNS, errors, unknown)
-
-
-TASK = Task(
-    "composition",
-    composition,
-    measure="spearman",
-    read=read,
-    needs=lookup.needs,
-    explain=_explain,
-    recognises=recognises,
-)

@@ -6,11 +6,10 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from vsmeval.builtin.tasks import lookup
-from vsmeval.builtin.tasks.lookup import Ids
 from vsmeval.builtin.tasks.rated import Rated
+from vsmeval.builtin.tasks.spelling import names_of, words_of
+from vsmeval.data.grid import Coded, Ids, gathered
 from vsmeval.data.table import is_word, unpacked
-from vsmeval.errors import InputError
 from vsmeval.files import Source
 
 _PHRASE = re.compile(r"phrase[12ab]")
@@ -31,6 +30,7 @@ class PhrasePairs:
     rated: Ids
     """The item that each of `ratings` is for."""
     ratings: NDArray[np.float64]
+    doubts: list[str]
 
     def __len__(self) -> int:
         return len(self.pairs)
@@ -41,44 +41,51 @@ class PhrasePairs:
 
 
 def read(sources: list[Source]) -> PhrasePairs:
-    files = [_rows(source) for source in unpacked(sources)]
-    columns = zip(*(row for rows, _ in files for row in rows), strict=True)
-    items, rated = lookup.numbered(list(zip(*map(lookup.respelt, columns), strict=True)))
-    types, type_ = lookup.numbered([item[0] for item in items])
-    phrases, pairs = lookup.numbered([phrase for item in items for phrase in (item[1:3], item[3:])])
-    words, ids = lookup.numbered(lookup.untagged([word for phrase in phrases for word in phrase]))
-    ratings = np.concatenate([ratings for _, ratings in files])
-    return PhrasePairs(words, ids.reshape(-1, 2), pairs.reshape(-1, 2), type_, types, rated, ratings)
+    """Rows that differ only in case rate one item, which is spelt as in the first of them."""
+    files = [Rated.read(source) for source in unpacked(sources)]
+    typed, worded, ratings = zip(*map(_rows, files), strict=True)
+    (types, type_), (words, quadruples) = names_of(typed), words_of(worded)
+    folded = names_of([(words, np.arange(len(words)))])[1]
+    items, rated = _distinct(np.column_stack([type_, folded[quadruples]]))
+    phrases = quadruples[items].reshape(-1, 2)
+    firsts, pairs = _distinct(phrases)
+    words, phrases = gathered([(words, phrases[firsts])])
+    doubts = [doubt for file in files for doubt in file.doubts]
+    return PhrasePairs(
+        words, phrases, pairs.reshape(-1, 2), type_[items], types, rated, np.concatenate(ratings), doubts
+    )
 
 
-def recognises(sources: list[Source]) -> bool:
-    """A header that names two phrases or four words."""
-    try:
-        file = Rated.read(unpacked(sources)[0])
-    except InputError:
-        return False
+def is_named(file: Rated) -> bool:
+    """Whether the header names two phrases or four words."""
     return len(file.named(_PHRASE)) == 2 or len(file.named(_LEMMA) or file.named(_WORD)) == 4
 
 
-def _rows(source: Source) -> tuple[list[tuple[str, ...]], NDArray[np.float64]]:
-    """The type and the four words of each row, and the ratings."""
-    file = Rated.read(source)
+def _distinct(rows: Ids) -> tuple[Ids, Ids]:
+    """Where each distinct row first stands, in order, and each row's place among those."""
+    keys = np.zeros(len(rows), np.intp)
+    for column in rows.T:
+        _, firsts, keys = np.unique(keys * (column.max() + 1) + column, True, True)
+    return np.sort(firsts), firsts.argsort().argsort()[keys]
+
+
+def _rows(file: Rated) -> tuple[Coded, Coded, NDArray[np.float64]]:
+    """The type, the four words and the rating of each row."""
     score, types, lemmas = file.score_column(), file.named(_TYPE)[:1], file.named(_LEMMA)
     unnamed = [column for column in file.columns(is_word) if column not in types]
     columns = file.named(_PHRASE) or lemmas or file.named(_WORD) or unnamed
     if len(columns) not in (2, 4):
         cause = "it is unclear which columns hold the phrases. Call them `phrase1` and `phrase2` in a header."
         raise file.table.error(cause, file.start)
-    cells, ratings, lines = file.take([*types, *columns], score)
-    rows, width = [], len(types) + len(columns)
-    for start, line in zip(range(0, len(cells), width), lines, strict=True):
-        type_, words = cells[start] if types else "all", cells[start + len(types) : start + width]
-        if len(words) == 2:
-            first, second = (phrase.replace("_", " ").split() for phrase in words)
-            if len(first) != 2 or len(second) != 2:
-                raise file.table.error("each phrase must be two words.", line)
-            words = first + second
-        if lemmas and type_ == "verbobjects":  # Mitchell & Lapata's file has the noun first
-            words = [words[1], words[0], words[3], words[2]]
-        rows.append((type_, *words))
-    return rows, ratings
+    grid, cells, ratings = file.take([*types, *columns], score)
+    names, type_ = (grid.texts, cells[:, 0]) if types else (["all"], np.zeros(len(grid), np.intp))
+    words, cells = grid.texts, cells[:, len(types) :]
+    if len(columns) == 2:
+        parts = [text.replace("_", " ").split() for text in grid.texts]
+        sizes = np.array(list(map(len, parts)))
+        file.table.refuse((sizes[cells] != 2).any(axis=1), grid.lines, "each phrase must be two words.")
+        words = [word for phrase in parts for word in phrase]
+        cells = (sizes.cumsum()[cells][:, :, None] - [2, 1]).reshape(-1, 4)
+    if lemmas and "verbobjects" in names:  # Mitchell & Lapata's file has the noun first
+        cells = np.where(type_[:, None] == names.index("verbobjects"), cells[:, [1, 0, 3, 2]], cells)
+    return (names, type_), (words, cells), ratings

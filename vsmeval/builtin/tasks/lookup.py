@@ -1,41 +1,17 @@
 """From a benchmark's words to a model's vectors, the same way in every task."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Annotated, Any, Literal
+from typing import Any
 
 import attrs
 import numpy as np
 from numpy.typing import NDArray
 
+from vsmeval.data.grid import Ids
 from vsmeval.runtime import Runtime
 from vsmeval.space.base import Matrix, Space
-from vsmeval.space.lexicon import CASE_RULE, Needs, fold
+from vsmeval.space.lexicon import CASE_RULE, Needs
 from vsmeval.space.pairs import Measurer, Pairs
-
-Ids = NDArray[np.intp]
-Multiword = Annotated[
-    Literal["whole", "average"],
-    "for a multiword that the model lacks: leave it unknown, or average its parts",
-]
-
-
-def numbered(values: Sequence[Any]) -> tuple[list[Any], Ids]:
-    """The distinct values in order of appearance, and each value's place among them."""
-    places = {value: place for place, value in enumerate(dict.fromkeys(values))}
-    return list(places), np.fromiter(map(places.__getitem__, values), np.intp, len(values))
-
-
-def respelt(names: Sequence[str]) -> list[str]:
-    """The names, each as it is first spelt, so that `Pets` and `pets` are one."""
-    firsts: dict[str, str] = {}
-    spellings = {name: firsts.setdefault(fold(name), name) for name in dict.fromkeys(names)}
-    return [spellings[name] for name in names]
-
-
-def untagged(words: list[str]) -> list[str]:
-    """The words less a part-of-speech suffix, as in `sun-n` or `sunny-j`, if every one has such a suffix."""
-    tagged = all(len(word) > 2 and word.endswith(("-n", "-v", "-j", "-a", "-r")) for word in words)
-    return [word[:-2] for word in words] if tagged else words
 
 
 def needs(items: Any, *, multiword: str = "whole", **_: object) -> Needs:

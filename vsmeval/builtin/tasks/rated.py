@@ -1,7 +1,6 @@
 """Read tables whose rows are some words and a rating."""
 
 import itertools
-import operator
 import re
 from collections.abc import Callable, Sequence
 
@@ -9,16 +8,19 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
+from vsmeval.data.grid import Grid, Ids, Row
 from vsmeval.data.table import (
-    Row,
     Table,
     aligned,
     are_row_numbers,
+    brief,
     filled,
     is_number,
     is_word,
     label,
     named,
+    numbered_names,
+    recur,
     width,
 )
 from vsmeval.files import Source
@@ -30,7 +32,11 @@ _SCORE_NAMES = (
 )
 """Of several columns of numbers, the only one to match the first of these that any matches."""
 _WORD_NAME = re.compile(r"(word|w|term|item|lemma|concept|token)[12ab]")
-_MISSING = re.compile(r"na|nan|null|none|nil|inf|infinity|missing|tbd|unknown|.*\d.*|")
+_SPOILT = re.compile(
+    r"na|nan|null|none|nil|inf|infinity|missing|tbd|unknown|.*\d.*||"
+    r"zero|one|two|three|four|five|six|seven|eight|nine|ten|high|medium|low|yes|no"
+)
+"""What stands for a score, and never names one."""
 _TAG = re.compile(r"[A-Z]{1,5}|[nvjar]|noun|verb|adj|adv|\D{0,8}\d+")
 
 
@@ -44,12 +50,15 @@ class Rated:
     sample: list[Row]
     start: int
     """The first line of data."""
+    doubts: list[str]
+    """A warning for each line above the data that may be a spoilt item."""
 
     @classmethod
     def read(cls, source: Source, separator: str | None = None) -> "Rated":
         table = Table.read(source, _fits, separator)
         rows = table.sample()
-        first = next((i for i, (_, row) in enumerate(rows) if _fits(row) and not _is_named(row)), None)
+        cells = [row for _, row in rows]
+        first = next((i for i, row in enumerate(cells) if _fits(row) and not _is_named(row, cells)), None)
         if first is None:
             raise table.error(
                 "no row has two words and a score. If this is not a file of rated pairs, name its task, "
@@ -57,13 +66,13 @@ class Rated:
                 rows[0][0] if rows else None,
             )
         # A row just above the data that has only numbers for words is data too.
-        while first and sum(map(is_number, rows[first - 1][1])) > 1 and not _is_named(rows[first - 1][1]):
+        while first and sum(map(is_number, cells[first - 1])) > 1 and not _is_named(cells[first - 1], cells):
             first -= 1
-        sample = [row for _, row in rows[first:]]
+        sample = cells[first:]
         for place in reversed(range(first)):
-            if _is_header(header := aligned(rows[place][1], sample), sample[0]):
-                return cls(table, header, sample, rows[place + 1][0])
-        header = aligned(rows[first - 1][1], sample) if first else []
+            if _is_header(header := aligned(cells[place], sample), sample):
+                return cls(table, header, sample, rows[place + 1][0], [])
+        header = aligned(cells[first - 1], sample) if first else []
         header = header if _may_be_header(header, sample) else []
         above = list(itertools.pairwise(rows[: first + (not header)]))
         gaps = [following > line + 1 for (line, _), (following, _) in above]
@@ -71,7 +80,12 @@ class Rated:
             if not _is_title(row, gap) and not (header and gaps[-1]):
                 cause = "a word or the score is missing, or the score is not a number. Start a title with #."
                 raise table.error(cause, line)
-        return cls(table, header, sample, rows[first][0])
+        doubts = [table.skipped(line) for (line, _), _ in above]
+        if header:
+            cause = f"{brief(', '.join(filled(header)))} is skipped as a header, though it names no score."
+            remedy = "If it is one, call that column `score`. If it is an item, give it a number."
+            doubts.append(str(table.error(f"{cause} {remedy}", rows[first - 1][0])))
+        return cls(table, header, sample, rows[first][0], doubts)
 
     def columns(self, test: Callable[[str], bool]) -> list[int]:
         """The columns in which at least half of the cells pass."""
@@ -105,26 +119,18 @@ class Rated:
             raise self.table.error(cause, self.start)
         return words
 
-    def take(self, words: Sequence[int], score: int) -> tuple[list[str], NDArray[np.float64], list[int]]:
-        """The cells of those columns, row after row; the scores; and the lines. No row is passed over."""
+    def take(self, words: Sequence[int], score: int) -> tuple[Grid, Ids, NDArray[np.float64]]:
+        """The rows of data, their cells in the columns of words, and their scores. None is passed over."""
         widths = sorted(map(width, self.sample))
-        usual = max(len(self.header) or widths[(len(widths) - 1) // 2], score + 1)
-        needed, pick = max(*words, score) + 1, operator.itemgetter(*words)
-        cells: list[str] = []
-        scores, lines = [], []
-        for line, row in itertools.dropwhile(lambda numbered: numbered[0] < self.start, self.table):
-            if len(row) != needed:
-                if any(map(is_number, row[usual:])):
-                    cause = "there is a number too many. Quote a decimal comma, or a word with a space in it."
-                    raise self.table.error(cause, line)
-                row += [""] * (needed - len(row))
-            cells += pick(row)
-            scores.append(row[score])
-            lines.append(line)
-        values = self.table.numbers(scores, lines)
-        if "" in cells:
-            raise self.table.error("a word is missing.", lines[cells.index("") // len(words)])
-        return cells, values, lines
+        usual = max(len(self.header) or widths[(len(widths) - 1) // 2], max(*words, score) + 1)
+        grid = self.table.grid()
+        grid = grid[grid.lines >= self.start]
+        if grid.widths.max() > usual:
+            cause = "there is a number too many. Quote a decimal comma, or a word with a space in it."
+            self.table.refuse(grid.without(usual).total(grid.each(is_number)) > 0, grid.lines, cause)
+        cells, scores = grid.columns(words), self.table.numbers(grid, score)
+        self.table.refuse(~cells.all(axis=1), grid.lines, "a word is missing.")
+        return grid, cells, scores
 
     def _unnamed_scores(self) -> list[int]:
         """The columns of numbers, less a first one that numbers the rows."""
@@ -134,7 +140,7 @@ class Rated:
         cells = ["".join(row[numeric[0] : numeric[0] + 1]) for row in self.sample]
         if not are_row_numbers(cells):
             return numeric
-        steps = set(np.diff([float(cell) for cell in cells]))
+        steps = set(np.diff([float(cell.rstrip(".")[-15:]) for cell in cells]))
         return numeric[1:] if len(numeric) > 1 or steps == {1} else numeric
 
 
@@ -142,29 +148,30 @@ def _fits(row: Row) -> bool:
     return sum(map(is_word, row)) >= 2 and any(map(is_number, row))
 
 
-def _is_named(row: Row) -> bool:
-    """Whether it is plainly a header, even if some columns have numbers for names."""
-    return sum(bool(re.fullmatch(r"(word|w|phrase)[12]", label(cell))) for cell in row) >= 2
+def _is_named(row: Row, rows: list[Row]) -> bool:
+    """Whether it has a header's names, even if some of them are numbers."""
+    names = [cell for cell in row if re.fullmatch(r"(word|w|phrase)[12]", label(cell))]
+    if len(names) >= 2:
+        return not _fits(row) or not recur(names, [other for other in rows if other != row])
+    return not _fits(row) and bool(numbered_names(row, rows))
 
 
 def _above_numbers(row: Row, data: Row) -> Row:
     return [cell for cell, below in zip(row, data, strict=False) if is_number(below)]
 
 
-def _is_header(row: Row, data: Row) -> bool:
-    names = map(label, _above_numbers(row, data))
-    return _is_named(row) or any(pattern.fullmatch(name) for name in names for pattern in _SCORE_NAMES)
+def _is_header(row: Row, data: list[Row]) -> bool:
+    """Whether it names the score, or names the words and has no score."""
+    names = map(label, _above_numbers(row, data[0]))
+    names_score = any(pattern.fullmatch(name) for name in names for pattern in _SCORE_NAMES)
+    return names_score or (_is_named(row, data) and not _fits(row))
 
 
 def _may_be_header(row: Row, data: list[Row]) -> bool:
     """Whether it names the columns in words of its own, as opposed to being data whose score is spoilt."""
     name = "".join(_above_numbers(row, data[0])[-1:])
-    is_name = not name.startswith("#") and not _MISSING.fullmatch(label(name))
-    return (
-        is_name
-        and len(filled(row)) >= 3
-        and {cell for below in data for cell in below}.isdisjoint(filled(row))
-    )
+    is_name = not name.startswith("#") and not _SPOILT.fullmatch(label(name))
+    return _is_named(row, data) or (is_name and len(filled(row)) >= 3 and not recur(row, data))
 
 
 def _is_title(row: Row, set_apart: bool) -> bool:
@@ -177,4 +184,4 @@ def _is_title(row: Row, set_apart: bool) -> bool:
 
 
 def _listed(columns: list[int]) -> str:
-    return ", ".join(str(column + 1) for column in columns)
+    return ", ".join(str(column + 1) for column in columns[:10]) + ", ..." * (len(columns) > 10)

@@ -2,16 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-import attrs
 import numpy as np
 from numpy.typing import NDArray
 
 from vsmeval.builtin.tasks import lookup
-from vsmeval.builtin.tasks.lookup import Found, Ids, Multiword
-from vsmeval.builtin.tasks.rated import Rated
-from vsmeval.data.table import unpacked
-from vsmeval.files import Source
-from vsmeval.plugin.contracts import Task
+from vsmeval.builtin.tasks.lookup import Found
+from vsmeval.builtin.tasks.similarity_files import RatedPairs
+from vsmeval.data.grid import Ids
 from vsmeval.plugin.explanation import Explanation
 from vsmeval.results.measures import centred_ranks
 from vsmeval.results.records import Outcome, Value
@@ -22,38 +19,9 @@ from vsmeval.space.pairs import Measurer
 RANK_COLUMNS = ("first", "second", "rating", "similarity", "people's rank", "model's rank")
 
 
-@attrs.frozen(eq=False)
-class RatedPairs:
-    words: list[str]
-    pairs: Ids
-    """Two places in `words` for each item."""
-    ratings: NDArray[np.float64]
-
-    def __len__(self) -> int:
-        return len(self.pairs)
-
-
-def read(
-    sources: list[Source], separator: str | None = None, columns: Sequence[int] | None = None
-) -> RatedPairs:
-    """`columns` are those of the two words and the score, from 1."""
-    cells, ratings = [], []
-    for source in unpacked(sources):
-        file = Rated.read(source, separator)
-        score = columns[2] - 1 if columns else file.score_column()
-        words, values, _ = file.take(
-            [c - 1 for c in columns[:2]] if columns else file.word_columns(score), score
-        )
-        cells += words
-        ratings.append(values)
-    words, ids = lookup.numbered(lookup.untagged(cells))
-    return RatedPairs(words, ids.reshape(-1, 2), np.concatenate(ratings))
-
-
-def similarity(
-    items: RatedPairs, space: Space, runtime: Runtime, *, multiword: Multiword = "whole"
+def scorer(
+    items: RatedPairs, space: Space, runtime: Runtime, multiword: str
 ) -> Callable[[Measurer], Outcome]:
-    """Spearman's rho between the model's similarities and people's ratings of word pairs."""
     found = Found.of(items.words, space, multiword)
     measure, details = found.measure(items.pairs, runtime), found.facts
     return lambda measurer: Outcome(measure(measurer), items.ratings, details=details)
@@ -79,22 +47,11 @@ def rank_errors(
     return [(names[first], names[second], *rest) for first, second, *rest in rows]
 
 
-def _explain(
-    items: RatedPairs, space: Space, measurer: Measurer, runtime: Runtime, *, multiword: Multiword = "whole"
+def explain(
+    items: RatedPairs, space: Space, measurer: Measurer, runtime: Runtime, multiword: str
 ) -> Explanation:
     found = Found.of(items.words, space, multiword)
     errors = rank_errors(
         items.words, items.pairs, items.ratings, found.measure(items.pairs, runtime)(measurer)
     )
     return Explanation(RANK_COLUMNS, errors, lookup.unknown_words(items.words, found.rows >= 0, items.pairs))
-
-
-TASK = Task(
-    "similarity",
-    similarity,
-    measure="spearman",
-    read=read,
-    needs=lookup.needs,
-    explain=_explain,
-    aggregated=True,
-)
