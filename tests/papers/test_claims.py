@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 import pytest
-from made_up import result
+from made_up import result, without_score
 
 from vsmeval.papers import fanaeepour, kiela_clark, study_file
 from vsmeval.papers.findings import Verdict, judged
@@ -56,6 +56,7 @@ CASES = [
     for experiment in paper.experiments
     for claim in experiment.claims
 ]
+CLAIMS = {case.id: case.values[2] for case in CASES}
 
 
 @functools.cache
@@ -84,6 +85,28 @@ def made_up(paper, block, sign):
 def test_a_claim_follows_the_results(paper, block, claim, runtime):
     verdicts = [judged(claim, "c", made_up(paper, block, sign), runtime).verdict for sign in (1, -1)]
     assert verdicts == [Verdict.FAILS if claim.rule.kind == "within" else Verdict.HOLDS, Verdict.FAILS]
+
+
+def test_the_slide_is_judged_as_far_as_a_small_corpus_goes(runtime):
+    models = made_up("kiela-clark", "figure-5", 1)
+    rows = [
+        row if row.model["skip_contexts"] < 30_000 else without_score(row.model, "men", "unavailable")
+        for row in models.rows
+    ]
+    finding = judged(CLAIMS["Weighted scores fall as it slides"], "c", Models.of(rows, ["men"]), runtime)
+    assert finding.verdict is Verdict.HOLDS
+    assert {one.label for one in finding.measured} == {"posmi: skip 0 - 20,000", "ttest: skip 0 - 20,000"}
+    assert finding.without == ["posmi: skip 0 - 40,000", "ttest: skip 0 - 40,000"]
+
+
+def test_a_model_without_a_score_leaves_both_windows(runtime):
+    def kept(row):
+        return (row.model["weight"], row.model["metric"], row.model["window"]) != ("ttest", "cosine", 1)
+
+    rows = made_up("kiela-clark", "table-7", 1).rows
+    rows = [row if kept(row) else without_score(row.model, "ml10", "undefined") for row in rows]
+    finding = judged(CLAIMS["The small window wins on NN"], "c", Models.of(rows, ["ml10"]), runtime)
+    assert (finding.verdict, finding.without) == (Verdict.HOLDS, ["ttest with cosine"])
 
 
 def test_the_study_files_hold_the_papers_grids():

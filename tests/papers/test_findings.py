@@ -74,18 +74,34 @@ def test_a_picked_winner_has_wider_intervals(runtime):
     assert np.ptp(picked.measured[0].difference.interval) > np.ptp(plain.measured[0].difference.interval)
 
 
-def test_a_rival_without_a_score_gives_no_verdict(runtime):
+def test_a_rival_that_failed_gives_no_verdict(runtime):
     rows = [*models(a=1, b=4).rows, without_score({"name": "c"}, "d", "failed", "it broke")]
     finding = judged(a_against("b", "c"), "c", Models.of(rows, ["d"]), runtime)
     assert finding.verdict is Verdict.NOT_RUN
     assert "it broke" in finding.reason
 
 
-@pytest.mark.parametrize(("noise", "verdict"), [(4, HOLDS), (0.2, Verdict.NOT_RUN)])
-def test_a_rival_without_a_score_only_keeps_a_claim_of_can_from_failing(runtime, noise, verdict):
+@pytest.mark.parametrize("some", [False, True])
+@pytest.mark.parametrize(("noise", "verdict"), [(4, HOLDS), (0.2, FAILS)])
+def test_a_rival_whose_score_is_undefined_is_left_out_and_named(runtime, noise, verdict, some):
     rows = [*models(a=1, b=noise).rows, without_score({"name": "c"}, "d", "undefined", "it is constant")]
-    finding = judged(a_against("b", "c", some=True), "c", Models.of(rows, ["d"]), runtime)
-    assert finding.verdict is verdict
+    found = Models.of(rows, ["d"])
+    finding = judged(a_against("b", "c", some=some), "c", found, runtime)
+    assert (finding.verdict, finding.without) == (verdict, ["c"])
+    assert "it is constant" in judged(a_against("c", some=some), "c", found, runtime).reason
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [([1, 2, 3] * 2, [1] * 6), ([1, 2, 3] + [np.nan] * 3, [np.nan] * 3 + [1, 2, 3])],
+    ids=["constant", "no shared items"],
+)
+def test_a_dataset_without_both_scores_is_left_out_and_named(runtime, first, second):
+    whole = models(a=1, b=4)
+    small = [result({"name": k}, "small", v, range(6)) for k, v in (("a", first), ("b", second))]
+    finding = judged(a_against("b"), "c", Models.of([*whole.rows, *small], ["d", "small"]), runtime)
+    assert finding.without == ["small"]
+    assert finding.measured == judged(a_against("b"), "c", whole, runtime).measured
 
 
 def test_identical_models_do_not_show_that_there_is_no_gain(runtime):

@@ -115,6 +115,15 @@ def test_a_missing_dataset_is_named_and_only_toefl_is_excused(folder):
         assert words in (folder / dataset / "report.md").read_text("utf-8")
 
 
+def test_a_verdict_says_which_dataset_it_is_without(folder):
+    (folder / "rare.tsv").write_text("x\ty\t1\nx\tz\t2\ny\tz\t3\n")
+    (folder / "study.toml").write_text(STUDY.replace('"pairs.tsv"', '["pairs.tsv", "rare.tsv"]'))
+    done = reproduce("kiela-clark", "--study", "study.toml", "--corpus", "parsed.conllu", "--out", "out")
+    assert re.search(r"The window beats dependencies +[a-z ]+\*", done.stdout)
+    for text in done.stdout, (folder / "out/report.md").read_text("utf-8"):
+        assert 'Without rare, for "The window beats dependencies"' in text
+
+
 def test_the_printed_study_is_an_ordinary_one(folder):
     (folder / "copy.toml").write_bytes(reproduce("fanaeepour", "--print-study", "--full").stdout_bytes)
     assert "105 models" in vsmeval.dry_run("copy.toml", corpus="text.txt").caption

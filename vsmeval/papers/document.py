@@ -22,6 +22,7 @@ from vsmeval.runtime import Runtime
 
 _PAPERS = {"kiela-clark": kiela_clark.PAPER, "fanaeepour": fanaeepour.PAPER}
 _MOST_CONTRASTS = 6
+_PARTIAL = "*"
 _METHOD = (
     f"Each difference is tested by a paired bootstrap with {RESAMPLES:,} resamples, on the items that all "
     "the models in the test cover. The 95% intervals of one finding hold together. A finding holds if "
@@ -53,7 +54,7 @@ class Reproduction(Report):
             [
                 finding.claim.text,
                 *[finding.corpus] * several,
-                _verdict(finding.verdict),
+                _verdict(finding),
                 _gap(finding.measured[0]),
             ]
             for _, finding in self.findings
@@ -77,7 +78,7 @@ class Reproduction(Report):
             for name, finding in self.findings
             for figures in [_figures(finding)]
         ]
-        fields = ["contrast", "difference", "low", "high", "reason"]
+        fields = ["contrast", "difference", "low", "high", "reason", "without"]
         return Table(
             ["experiment", "finding", "corpus", "verdict", "claimed", *fields],
             rows,
@@ -93,7 +94,15 @@ class Reproduction(Report):
 
     def remarks(self) -> list[str]:
         """What was not run, was barely covered or went wrong."""
-        lines = []
+        partial: dict[str, list[str]] = {}
+        for _, finding in self.findings:
+            if finding.without:
+                where = f" on {finding.corpus}" * (len(self.record.corpora) > 1)
+                partial.setdefault(notes.listed(finding.without, 6, "; "), []).append(
+                    f'"{finding.claim.text}"{where}'
+                )
+        lines = [f"{_PARTIAL} Judged only where every model has a score:"] * bool(partial)
+        lines += [f"Without {without}, for {', '.join(claims)}." for without, claims in partial.items()]
         for one in self.assessments:
             name = one.experiment.name
             if one.reason:
@@ -150,7 +159,7 @@ def _opening(reproduction: Reproduction) -> Iterator[str]:
             name,
             finding.claim.text,
             finding.corpus,
-            _verdict(finding.verdict),
+            _verdict(finding),
             *_tested(finding, finding.measured[0]),
         ]
         for name, finding in reproduction.findings
@@ -177,8 +186,8 @@ def _section(assessment: Assessment, out: Path) -> Iterator[str]:
         yield _paragraphs(f"Not run: {assessment.reason}.")
         return
     results = ResultSet(assessment.models.rows)
-    pictures = 0
-    for exhibit in (*experiment.exhibits(assessment.models), *_tests(assessment)):
+    pictures, datasets = 0, list(results.infos) or results.datasets
+    for exhibit in (*experiment.exhibits(assessment.models.on(*datasets)), *_tests(assessment)):
         if isinstance(exhibit, Table):
             yield exhibit.render("markdown")
             continue
@@ -187,7 +196,7 @@ def _section(assessment: Assessment, out: Path) -> Iterator[str]:
         figures.save(exhibit.draw(), out / name)
         yield f'<img src="{name}" alt="{experiment.name}" width="560">\n'
         yield _paragraphs(exhibit.caption)
-    yield _paragraphs(f"Datasets: {', '.join(results.datasets)}.", *notes.warnings(results))
+    yield _paragraphs(f"Datasets: {', '.join(datasets)}.", *notes.warnings(results))
 
 
 def _tests(assessment: Assessment) -> Exhibits:
@@ -229,13 +238,20 @@ def _tested(finding: Finding, measured: Measured) -> list[object]:
 
 def _figures(finding: Finding) -> list[object]:
     if not finding.measured:
-        return [None, None, None, None, finding.reason]
+        return [None, None, None, None, finding.reason, None]
     first = finding.measured[0]
-    return [first.label, first.difference.value, *first.difference.interval, None]
+    return [
+        first.label,
+        first.difference.value,
+        *first.difference.interval,
+        None,
+        "; ".join(finding.without) or None,
+    ]
 
 
-def _verdict(verdict: Verdict) -> Cell:
-    return Cell(verdict.value, bold=verdict is not Verdict.UNCLEAR)
+def _verdict(finding: Finding) -> Cell:
+    verdict = finding.verdict
+    return Cell(verdict.value, bold=verdict is not Verdict.UNCLEAR, mark=_PARTIAL * bool(finding.without))
 
 
 def _gap(measured: Measured) -> Cell:

@@ -1,6 +1,7 @@
 """A paper's claims as paired tests, each with one of three verdicts."""
 
 import enum
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal
 
@@ -8,6 +9,7 @@ import attrs
 import numpy as np
 
 from vsmeval.papers.models import Models
+from vsmeval.results.aggregate import identity
 from vsmeval.results.collection import ResultSet
 from vsmeval.runtime import Runtime
 from vsmeval.stats.contenders import bootstrap_errors, contenders, on_shared_items
@@ -55,6 +57,8 @@ class Contrast:
     label: str
     first: Models
     second: Models
+    without: Sequence[str] = ()
+    """The models that were left out of both sides, as one side has no score for them."""
 
 
 @attrs.frozen
@@ -87,6 +91,8 @@ class Finding:
     """The one that decides the verdict comes first."""
     reason: str = ""
     """Why nothing was measured."""
+    without: Sequence[str] = ()
+    """The datasets, contrasts and models that were left out, as a model has no score there."""
 
     @property
     def verdict(self) -> Verdict:
@@ -98,32 +104,52 @@ def judged(claim: Claim, corpus: str, models: Models, runtime: Runtime) -> Findi
     contrasts = [contrast for contrast in claim.contrasts(models) if contrast.first and contrast.second]
     if not contrasts:
         return None
-    scored = [c for c in contrasts if all(one.ranked for one in (*c.first.standings, *c.second.standings))]
-    if claim.some and 0 < len(scored) < len(contrasts):
-        # One contrast can show that something happens, but it takes all of them to show that it never does.
-        finding = _tested(claim, corpus, scored, runtime)
-        if finding.verdict is not Verdict.FAILS:
-            return finding
-    return _tested(claim, corpus, contrasts, runtime)
-
-
-def _tested(claim: Claim, corpus: str, contrasts: Sequence[Contrast], runtime: Runtime) -> Finding:
-    sides = [side for contrast in contrasts for side in (contrast.first, contrast.second)]
-    results = ResultSet(dict.fromkeys(row for side in sides for row in side.rows), sides[0].datasets)
-    results = on_shared_items(results)
-    if unranked := [one for one in results.aggregates if not one.ranked]:
-        return Finding(claim, corpus, reason=f"a model has no score ({unranked[0].reason})")
-    gaps = _differences(contrasts, results, claim.picked, runtime)
+    rows = _results(contrasts, contrasts[0].first.datasets)
+    if failed := [row for row in rows if row.status == "failed"]:
+        return Finding(claim, corpus, reason=f"a model failed ({str(failed[0].reason).rstrip('.')})")
+    kept, results = _with_scores(contrasts, rows)
+    if not kept:
+        causes = Counter(row.reason for row in (*rows, *on_shared_items(rows)) if row.reason)
+        cause = max(causes, key=causes.__getitem__, default="it was not run")
+        return Finding(claim, corpus, reason=f"on each dataset, a model has no score ({cause})")
+    gaps = _differences(kept, results, claim.picked, runtime)
     if all(gap.interval == (0, 0) for gap in gaps):
         return Finding(claim, corpus, reason="the models give the same answers, so the corpus is too small")
-    measured = [
-        Measured(c.label, gap, claim.rule.verdict(gap)) for c, gap in zip(contrasts, gaps, strict=True)
-    ]
+    measured = [Measured(c.label, gap, claim.rule.verdict(gap)) for c, gap in zip(kept, gaps, strict=True)]
     measured.sort(
         key=lambda one: (list(Verdict).index(one.verdict), claim.rule.room(one.difference.value)),
         reverse=claim.some,
     )
-    return Finding(claim, corpus, measured)
+    without = [name for name in rows.datasets if name not in results.datasets]
+    without += [name for c in contrasts for name in (c.without if c in kept else [c.label])]
+    return Finding(claim, corpus, measured, without=without)
+
+
+def _results(contrasts: Iterable[Contrast], datasets: Sequence[str]) -> ResultSet:
+    sides = (side for contrast in contrasts for side in (contrast.first, contrast.second))
+    return ResultSet(dict.fromkeys(row for side in sides for row in side.rows), datasets)
+
+
+def _with_scores(contrasts: Sequence[Contrast], results: ResultSet) -> tuple[list[Contrast], ResultSet]:
+    """Contrasts and datasets in which every model has a score, and their results on the items that all cover.
+
+    Whichever dataset or contrast lacks the largest share of its scores is dropped, until none lacks any.
+    """
+    kept, datasets, shared = list(contrasts), list(results.datasets), False
+    while True:
+        scored = {(identity(row), row.dataset) for row in results if results.comparable(row)}
+        models = [[one.identity for one in (*c.first.standings, *c.second.standings)] for c in kept]
+        holes = np.array([[any((m, name) not in scored for m in own) for name in datasets] for own in models])
+        if shared and not holes.any():
+            return kept, results
+        while holes.any():
+            by_dataset, by_contrast = holes.mean(axis=0), holes.mean(axis=1)
+            axis, shares = (1, by_dataset) if by_dataset.max() >= by_contrast.max() else (0, by_contrast)
+            holes = np.delete(holes, shares.argmax(), axis)
+            del (datasets if axis else kept)[shares.argmax()]
+        if not holes.size:
+            return [], results
+        results, shared = on_shared_items(_results(kept, datasets)), True
 
 
 def _differences(

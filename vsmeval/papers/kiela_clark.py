@@ -41,7 +41,7 @@ def _versus(key: str, first: str, others: tuple[str, ...], models: Models) -> It
 
 def _winner(models: Models) -> Iterator[Contrast]:
     winner = models.where(weight="posmi", metric="correlation")
-    for (weight, metric), other in models.ranked.by("weight", "metric"):
+    for (weight, metric), other in models.scored.by("weight", "metric"):
         if (weight, metric) != ("posmi", "correlation"):
             yield Contrast(f"posmi correlation - {weight} {metric}", winner, other)
 
@@ -56,8 +56,12 @@ def _ttest(models: Models) -> Iterator[Contrast]:
 
 def _weighted_fall(models: Models) -> Iterator[Contrast]:
     for (weight,), group in models.by("weight"):
-        last = max(int(skip or 0) for skip in group.values("skip_contexts"))
-        if weight != "none" and last:
+        # A small corpus runs out of contexts before the last step. Then the last one with a score stands in.
+        ends = {
+            max(map(int, filter(None, some.values("skip_contexts"))), default=0)
+            for some in (group, group.scored)
+        }
+        for last in sorted(ends - {0}) if weight != "none" else ():
             label = f"{weight}: skip 0 - {last:,}"
             yield Contrast(label, group.where(skip_contexts=0), group.where(skip_contexts=last))
 
@@ -77,7 +81,13 @@ def _best_addition(models: Models) -> Iterator[Contrast]:
 
 def _phrase_windows(kind: str, first: int | str, second: int | str, models: Models) -> Iterator[Contrast]:
     added = tables.printed(models.where(operator="add")).on_phrases(tables.PHRASES[kind])
-    yield Contrast(f"{kind}: {first} - {second}", added.where(window=first), added.where(window=second))
+    groups = dict(added.where(window=(first, second)).by("weight", "metric"))
+    whole = {pair: group for pair, group in groups.items() if group.score is not None} or groups
+    kept = Models([one for group in whole.values() for one in group.standings], added.datasets)
+    without = [f"{weight} with {metric}" for weight, metric in groups if (weight, metric) not in whole]
+    yield Contrast(
+        f"{kind}: {first} - {second}", kept.where(window=first), kept.where(window=second), without
+    )
 
 
 PAPER = Paper(

@@ -37,6 +37,12 @@ class Models:
     def ranked(self) -> Self:
         return attrs.evolve(self, standings=[one for one in self.standings if one.ranked])
 
+    @property
+    def scored(self) -> Self:
+        """Those with a score on some dataset."""
+        kept = [one for one in self.standings if any(row.status == "ok" for row in one.results.values())]
+        return attrs.evolve(self, standings=kept)
+
     def where(self, **settings: Value | tuple[Value, ...]) -> Self:
         """Those with these values, or with one of a tuple's. None stands for a setting that is absent."""
         allowed = {key: value if isinstance(value, tuple) else (value,) for key, value in settings.items()}
