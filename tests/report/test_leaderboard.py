@@ -170,3 +170,25 @@ def test_a_board_on_which_nothing_is_ranked_says_why(format):
 def test_the_same_results_give_the_same_page():
     results = Results(matrix(["posmi", "none"], ["cosine", "dice"], ["men"]))
     assert leaderboard(results).render("html") == leaderboard(results).render("html")
+
+
+def test_a_pipe_and_a_file_get_one_table_and_a_narrow_window_gets_parts(tmp_path, monkeypatch):
+    monkeypatch.delenv("COLUMNS", raising=False)
+    name = "a model with a long name that is made of many words"
+    folder.save(tmp_path, entry(name, 2.0, covered=0.5) + entry("other", 1.0))
+    piped = vsmeval("leaderboard", tmp_path).stdout
+    (row,) = (line for line in piped.splitlines() if name in line)
+    assert row.count("%") == len(CORE)
+    vsmeval("leaderboard", tmp_path, "--out", tmp_path / "board.txt")
+    assert (tmp_path / "board.txt").read_text("utf-8") == piped
+    monkeypatch.setenv("COLUMNS", "70")
+    shown = vsmeval("leaderboard", tmp_path).stdout
+    assert max(map(len, shown.splitlines())) <= 70
+    assert "The table is split" in shown
+
+
+def test_two_runs_that_give_one_name_to_different_vectors_are_both_ranked():
+    model = {"vectors": "vectors"}
+    first, second = (Results([result(model, "men", n, inputs={"vectors:vectors": str(n)})]) for n in (1, 2))
+    assert [found.name for found in leaderboard(first, second).entries] == ["results 2", "results 1"]
+    assert len(leaderboard(first, first).results) == 1

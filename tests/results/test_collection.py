@@ -147,10 +147,18 @@ def test_varying_keys(grid):
         ("x=1, mine", 4),
         ("glove", 4),
         ("weight=", 4),
+        ("weight=,dim=", 4),
     ],
 )
 def test_selectors(grid, selector, index):
     assert grid.standing(selector).model == grid.models[index]
+
+
+def test_a_value_may_hold_commas():
+    models = [{"corpus": name, "window": 2} for name in ("news", "news,best", "news, 2020")]
+    results = ResultSet(noisy(model, "d", 1 + i) for i, model in enumerate(models))
+    for model in models:
+        assert results.standing(selector_for(model, model)).model == model
 
 
 def test_each_name_selects_its_model(grid):
@@ -167,6 +175,9 @@ def test_each_name_selects_its_model(grid):
         ("a", "Did you mean weight=a"),
         ("bets", "Did you mean best"),
         ("", "empty"),
+        ("wieght=", "Did you mean weight"),
+        ("=", "Unknown setting"),
+        ("weight=c\nd", "has weight=c d"),
     ],
 )
 def test_a_wrong_selector_says_what_would_do(grid, selector, message):

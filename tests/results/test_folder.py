@@ -13,6 +13,7 @@ from made_up import noisy, result, without_score
 from vsmeval.errors import InputError, VsmevalError
 from vsmeval.results.collection import ResultSet
 from vsmeval.results.folder import load, save
+from vsmeval.runtime import Runtime
 
 A, B = {"corpus": "wiki", "weight": "a"}, {"corpus": "wiki", "weight": "b"}
 FORMAT_1 = Path(__file__).parent / "format-1"
@@ -208,6 +209,19 @@ def rewrite(folder, name, value):
     path.rename(folder / f"{xxhash.xxh3_64_hexdigest(path.read_bytes())}.parquet")
 
 
+def test_a_file_that_would_not_fit_in_memory_is_refused_unread(tmp_path, monkeypatch):
+    save(tmp_path, [result(A, "d", np.zeros(10**6))])
+    monkeypatch.setattr("vsmeval.results.folder.Runtime", lambda jobs: Runtime(jobs, memory=10**7))
+    with pytest.raises(InputError, match="GB of memory"):
+        load(tmp_path)
+
+
+def test_units_may_have_any_numbers(tmp_path):
+    save(tmp_path, every_kind()[1:2])
+    rewrite(tmp_path, "units", [0, 9, 9, 0, 9, 2**31 - 1, 2**31 - 1, 9])
+    assert load(tmp_path)[0].interval == pytest.approx(every_kind()[1].interval)
+
+
 def test_scores_come_from_the_items(tmp_path):
     save(tmp_path, every_kind()[:1])
     rewrite(tmp_path, "score", 0.99)
@@ -228,10 +242,14 @@ def test_scores_come_from_the_items(tmp_path):
         ("provenance", '{"inputs": 3}'),
         ("provenance", None),
         ("status", "great"),
+        pytest.param("info", json.dumps({"name": "d", "task": "t", "measure": "x\n" * 5000}), id="long"),
+        ("details", '{"a": 1e999}'),
+        pytest.param("model", '{"a": 1' + "0" * 400 + "}", id="huge"),
     ],
 )
 def test_a_row_that_breaks_the_format_is_refused(tmp_path, name, value):
     save(tmp_path, every_kind()[:1])
     rewrite(tmp_path, name, value)
-    with pytest.raises(InputError, match="not a valid results file"):
+    with pytest.raises(InputError, match="not a valid results file") as refusal:
         load(tmp_path)
+    assert len(refusal.value.cause) < 400 and "\n" not in refusal.value.cause

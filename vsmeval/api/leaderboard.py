@@ -64,6 +64,7 @@ def plot(
     from vsmeval.report import figures
     from vsmeval.report.charts import charts
 
+    out = Path(out).expanduser() if out else None
     single, format = _figure_format(out, format)
     typed = figure if isinstance(figure, str) else ",".join(figure)
     wanted = typed.replace("-", "_").replace(",", " ").split()

@@ -134,7 +134,7 @@ class Report:
 
     def save(self, path: str | PathLike[str], format: str | None = None) -> None:
         """Write a UTF-8 file, by default in the format that its suffix names."""
-        path = Path(path)
+        path = Path(path).expanduser()
         content = self.render(format or SUFFIXES.get(path.suffix.lower(), "table"), None).encode()
         with atomic_write(path) as draft:
             draft.write_bytes(content)

@@ -2,8 +2,8 @@
 
 import functools
 import os
+import textwrap
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -16,9 +16,9 @@ from vsmeval.files import atomic_write, is_hidden
 from vsmeval.results.portable import located, portable
 from vsmeval.results.records import Result
 from vsmeval.results.staleness import judged
+from vsmeval.runtime import Runtime
 
 _REMEDY = "Restore it, or delete it and run its study again."
-_AHEAD = 16
 
 
 def save(folder: str | os.PathLike[str], results: Sequence[Result]) -> None:
@@ -43,19 +43,17 @@ def load(*folders: str | os.PathLike[str]) -> list[Result]:
         return []
     from vsmeval.results.stored import Reader
 
-    reader = Reader()
+    reader, runtime, held = Reader(), Runtime(jobs=2), 0
     rows: dict[Path, list[Result]] = {}
-    with ThreadPoolExecutor(2) as pool:
-        for start in range(0, len(found), _AHEAD):
-            batch = found[start : start + _AHEAD]
-            for (real, path), table in zip(batch, pool.map(_table, dict(batch).values()), strict=True):
-                locate = functools.partial(located, str(real.parent))
-                try:
-                    rows.setdefault(real.parent, []).extend(reader.results(table, locate))
-                except Reader.FAULTS as error:
-                    raise InputError(
-                        path, f"this is not a valid results file ({error}). {_REMEDY}"
-                    ) from error
+    tables = runtime.map(lambda path: _table(path, runtime.memory - held), [path for _, path in found])
+    for (real, path), table in zip(found, tables, strict=True):
+        held += table["answers"].nbytes
+        locate = functools.partial(located, str(real.parent))
+        try:
+            rows.setdefault(real.parent, []).extend(reader.results(table, locate))
+        except Reader.FAULTS as error:
+            cause = textwrap.shorten(str(error), 200)
+            raise InputError(path, f"this is not a valid results file ({cause}). {_REMEDY}") from error
     return judged(rows)
 
 
@@ -68,7 +66,7 @@ def _dated(result: Result, now: datetime) -> Result:
 
 def files(folder: str | os.PathLike[str]) -> list[Path]:
     """The results files in a folder and those beneath it, oldest first in each."""
-    folder = Path(folder)
+    folder = Path(folder).expanduser()
     if folder.is_dir():
         return sorted(p for p in folder.rglob("*.parquet") if not is_hidden(p.relative_to(folder)))
     if not folder.exists():
@@ -78,7 +76,7 @@ def files(folder: str | os.PathLike[str]) -> list[Path]:
     return [folder]
 
 
-def _table(path: Path) -> Any:
+def _table(path: Path, room: int) -> Any:
     from vsmeval.results.stored import FORMAT, Reader
 
     try:
@@ -96,6 +94,11 @@ def _table(path: Path) -> Any:
         if xxhash.xxh3_64_hexdigest(content) not in path.name:
             cause = "its content does not match the hash in its name, so it was damaged, edited or renamed"
             raise InputError(path, f"{cause}. {_REMEDY}")
+        if (size := Reader.size(file)) > room:
+            cause = (
+                f"reading it needs {size / 1e9:,.1f} GB of memory, and {max(room, 0) / 1e9:,.1f} GB are left"
+            )
+            raise InputError(path, f"{cause}. Read fewer results at a time.")
         return Reader.table(file)
     except Reader.FAULTS as error:
         raise InputError(path, f"this results file is cut off or damaged. {_REMEDY}") from error

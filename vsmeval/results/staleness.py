@@ -28,7 +28,7 @@ def merged(checked: Mapping[str, Sequence[Result]]) -> list[Result]:
         if not row.stale:
             standing[identity(row), row.info.name] = row
     kept = set(standing.values())
-    return [row if row in kept else attrs.evolve(row, stale=True) for row in rows]
+    return [row if row in kept else attrs.evolve(row, stale=True) for row in dict.fromkeys(rows)]
 
 
 def _ingredients(row: Result) -> Iterator[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, get_args
 
@@ -85,6 +86,17 @@ class Reader:
         return file, None if number is None else int(number)
 
     @staticmethod
+    def size(file: pq.ParquetFile) -> int:
+        """About how many bytes it takes to read. A few bytes of a file can stand for billions of values."""
+        groups = map(file.metadata.row_group, range(file.num_row_groups))
+        return sum(
+            group.total_byte_size
+            + 500 * group.num_rows
+            + 24 * sum(group.column(j).num_values for j in range(group.num_columns))
+            for group in groups
+        )
+
+    @staticmethod
     def table(file: pq.ParquetFile) -> pa.Table:
         """The columns that results are made from. This releases the GIL."""
         table = file.read(_READ, use_threads=False)
@@ -101,6 +113,7 @@ class Reader:
         for cells in zip(*columns, strict=True):
             row = dict(zip(_READ, cells, strict=True))
             origin = _parsed(row["provenance"]) | {name: row[name] for name in _OWN_COLUMNS}
+            origin["created"] = row["created"] or ""
             model, provenance = locate(self._model(row["model"]), _converter.structure(origin, Provenance))
             dataset, info, status = row["dataset"], self._info(row["info"]), row["status"]
             if not dataset or status not in get_args(Status):
@@ -150,11 +163,14 @@ def _slices(column: pa.ChunkedArray) -> list[NDArray[Any] | None]:
     return found
 
 
-def _refuse(constant: str) -> None:
-    raise ValueError(f"{constant} is not a JSON number")
+def _number(kind: type, text: str) -> Any:
+    if not math.isfinite(float(text)):
+        raise ValueError(f"{text[:40]} is not a finite number")
+    return kind(text)
 
 
-_json = json.JSONDecoder(parse_constant=_refuse)
+_float, _int = (functools.partial(_number, kind) for kind in (float, int))
+_json = json.JSONDecoder(parse_constant=_float, parse_float=_float, parse_int=_int)
 
 
 def _parsed(text: str) -> dict[str, Any]:
