@@ -158,7 +158,7 @@ class Task(FunctionPlugin):
     kind = "task"
     measure: Measure = attrs.field(validator=_one_of(Measure))
     read: Callable[..., Any]
-    """`read(sources: list[Source], **dataset.options) -> items`, which have a length and may list `doubts`."""
+    """`read(sources: list[Source], **dataset.options) -> items`, with a length and perhaps `doubts`."""
     needs: Callable[..., Any]
     """`needs(items, **parameters) -> Needs`: the rows that it will ask for."""
     explain: Callable[..., Any] | None = None
