@@ -31,6 +31,10 @@ def endless_token(path):
     path.write_bytes(b"a" * 40_000_000)
 
 
+def many_words(path):
+    path.write_text(" ".join(f"w{number}" for number in range(60_000)))
+
+
 def wide_vectors(path):
     path.write_bytes(b"2 2000000000\na 1 2\n")
 
@@ -45,6 +49,11 @@ def wide_vectors(path):
         (wide_vectors, ["--vectors", "input.txt"], "100,000"),
         (None, ["--corpus", "corpus.txt", "--embedder", "swivel", "--dim", "1000000000"], "up to 100,000"),
         (None, ["--corpus", "corpus.txt", "--window", "1000000000"], "10,000"),
+        (
+            many_words,
+            ["--corpus", "input.txt", "--window", "10000", "--set", "window.marks=position"],
+            "may have",
+        ),
         (
             None,
             [

@@ -22,7 +22,6 @@ COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zip")
 MAX_EXPANSION = 200
 FREE_EXPANSION = 200_000_000
 """A compressed file may expand to this many bytes, whatever its own size."""
-PIPE = "it is read more than once, so it cannot be a pipe. Save it to a file."
 
 
 class Decoding(NamedTuple):
@@ -208,6 +207,12 @@ def typed_path(spec: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(spec))  # noqa: PTH111 - pathlib raises for an unknown user
 
 
+def refuse_pipe(path: Path) -> None:
+    """Call it before opening an input, as opening a pipe may wait for ever."""
+    if path.is_fifo() or path.is_char_device():
+        raise InputError(path, "it is read more than once, so it cannot be a pipe. Save it to a file.")
+
+
 def is_hidden(relative: Path | str) -> bool:
     """Whether a path or a name is one that an operating system or a tool left behind, such as `.DS_Store`."""
     if isinstance(relative, Path):
@@ -221,8 +226,7 @@ def content_hash(paths: Iterable[Path]) -> str:
     buffer = memoryview(bytearray(1 << 20))
     for path in paths:
         try:
-            if path.is_fifo() or path.is_char_device():
-                raise InputError(path, PIPE)
+            refuse_pipe(path)
             with path.open("rb", buffering=0) as stream:
                 while size := stream.readinto(buffer):
                     state.update(buffer[:size])

@@ -18,7 +18,7 @@ import platformdirs
 import xxhash
 
 from vsmeval.errors import CacheError, InputError
-from vsmeval.files import content_hash
+from vsmeval.files import content_hash, typed_path
 
 _VOLATILE = "volatile-"
 _SEAL = "seal"
@@ -28,7 +28,7 @@ _MAKE_ROOM = "Free some space (`vsmeval cache --clear`)"
 def cache_folder() -> Path:
     """Where downloads and stages are kept."""
     chosen = os.environ.get("VSMEVAL_CACHE")
-    return Path(chosen).expanduser().absolute() if chosen else platformdirs.user_cache_path("vsmeval", False)
+    return typed_path(chosen).absolute() if chosen else platformdirs.user_cache_path("vsmeval", False)
 
 
 def digest(*parts: object) -> str:

@@ -3,6 +3,7 @@
 import gc
 import gzip
 import json
+import os
 import shlex
 import subprocess
 import sys
@@ -325,3 +326,29 @@ def test_the_default_budget_follows_the_tightest_control_group(tmp_path, job, st
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(content + "\n")
     assert default_memory(tmp_path) == budget
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="named pipes are POSIX")
+@pytest.mark.parametrize("option", ["corpus", "vectors", "dataset", "stopwords"])
+def test_a_pipe_is_refused_before_it_is_opened(toy, option):
+    os.mkfifo("pipe.txt")
+    with pytest.raises(vsmeval.InputError, match="cannot be a pipe"):
+        vsmeval.run(**toy | {option: "pipe.txt"})
+
+
+def test_a_name_may_start_with_a_tilde(toy):
+    want = vsmeval.run(**toy)[0].score
+    moved = {option: str(path.rename(f"~{path}")) for option, path in toy.items()}
+    assert vsmeval.run(**moved, out="~results.d")[0].score == want
+    assert Path("~results.d").is_dir()
+
+
+@pytest.mark.parametrize("given", [{"skip_contexts": "10,000"}, {"set": "window.subsample=0,001"}])
+def test_a_comma_inside_a_number_does_not_make_two_models(toy, given):
+    with pytest.raises(vsmeval.UsageError, match="a comma separates values"):
+        vsmeval.run(**toy, **given)
+
+
+@pytest.mark.parametrize("option", ["max_contexts", "max_vocab", "tokens"])
+def test_a_limit_beyond_any_corpus_cuts_nothing(toy, option):
+    assert vsmeval.run(**toy, **{option: 1e30})[0].score == vsmeval.run(**toy)[0].score

@@ -8,6 +8,7 @@ import attrs
 
 from vsmeval.api.models import OpenModel, open_model
 from vsmeval.errors import UsageError, unknown_name
+from vsmeval.files import typed_path
 from vsmeval.space.base import DenseSpace, Space
 from vsmeval.space.formats import companions
 from vsmeval.space.formats.writing import label_files, layout_of, write_sparse, write_word2vec
@@ -30,7 +31,7 @@ def export(
     A results folder and a selector name the model, or `run`'s options do. `part` is `vectors` for those that
     are scored; `word`, `context` or their `sum` for a model that learns both; or `weights` or `counts`.
     """
-    path = Path(out).expanduser()
+    path = typed_path(out)
     if part not in PARTS:
         raise unknown_name("part", part, PARTS)
     is_sparse = layout_of(path) == "sparse"

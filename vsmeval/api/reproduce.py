@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from vsmeval.api.run import run_plan
 from vsmeval.errors import UsageError
+from vsmeval.files import typed_path
 from vsmeval.papers import study_file
 from vsmeval.papers.record import Record
 from vsmeval.papers.support import supported
@@ -34,7 +35,7 @@ def reproduce(
     `options` are those of `run`, such as `corpus`. `study` is an edited copy of the paper's study file, and
     `full` picks the whole Swivel grid. `report_only` runs nothing, and needs only what is in `out`.
     """
-    display, shipped, out = display or Bars(), study_file(paper, full), Path(out).expanduser()
+    display, shipped, out = display or Bars(), study_file(paper, full), typed_path(out)
     given = [
         key for key, value in {"study": study, "full": full or None, **options}.items() if value is not None
     ]

@@ -11,7 +11,7 @@ import attrs
 import platformdirs
 
 from vsmeval.data.resource import Resource
-from vsmeval.files import is_hidden
+from vsmeval.files import is_hidden, typed_path
 from vsmeval.plugin.contracts import Dataset, Download
 from vsmeval.plugin.hooks import hookimpl
 
@@ -33,7 +33,7 @@ def _entries(kind: str) -> Iterator[tuple[str, dict[str, Any]]]:
 def _supplied(name: str, reason: str) -> list[Path] | list[Resource]:
     """The user's own copy of a dataset. It is kept apart from the cache, which may be cleared."""
     root = os.environ.get("VSMEVAL_DATA") or platformdirs.user_data_path("vsmeval", False)
-    folder = Path(root).expanduser().absolute() / name
+    folder = typed_path(root).absolute() / name
     files = sorted(path for path in folder.glob("*") if path.is_file() and not is_hidden(Path(path.name)))
     advice = f"{reason} Put your own copy in the folder {folder} (VSMEVAL_DATA sets its parent)."
     return files or [Resource(name, "", withheld=advice)]

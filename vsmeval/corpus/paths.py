@@ -8,7 +8,7 @@ import os
 from pathlib import Path
 
 from vsmeval.errors import InputError
-from vsmeval.files import PIPE, is_hidden, typed_path
+from vsmeval.files import is_hidden, refuse_pipe, typed_path
 
 
 def expand(spec: str | Path) -> list[Path]:
@@ -33,7 +33,8 @@ def _files(path: str, above: tuple[str, ...]) -> list[str]:
     try:
         entries = [entry for entry in os.scandir(path) if not is_hidden(entry.name)]
     except NotADirectoryError:
-        raise InputError(path, PIPE) from None
+        refuse_pipe(Path(path))
+        return [path]
     except OSError as error:
         raise InputError(path, f"cannot be read ({error.strerror}).") from error
     real = os.path.realpath(path)

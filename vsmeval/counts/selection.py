@@ -1,6 +1,7 @@
 """Choose the rows and the columns of a matrix from a corpus's words."""
 
 import itertools
+import sys
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 
@@ -66,7 +67,7 @@ def targets(corpus: Corpus, selection: Selection, runtime: Runtime) -> Axis:
 
 def context_words(corpus: Corpus, selection: Selection, runtime: Runtime) -> Axis:
     """A window's columns: `eligible_words`, less the first `skip_contexts`, up to `max_contexts`."""
-    stop = selection.skip_contexts + selection.max_contexts
+    stop = min(selection.skip_contexts + selection.max_contexts, sys.maxsize)
     words = eligible_words(corpus, selection, runtime, enough=stop)
     require_contexts(corpus, selection, len(words))
     return words.cut(selection.skip_contexts, stop)

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from vsmeval.corpus.model import Corpus
 from vsmeval.counts.sparse import Rows, even_slices
-from vsmeval.errors import UnavailableError, UndefinedError
+from vsmeval.errors import UnavailableError, UndefinedError, VsmevalError
 from vsmeval.runtime import Runtime
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ STRETCH_POSITIONS = 1 << 27
 """The most positions that are mapped and indexed at a time."""
 TASK_EVENTS = 1 << 24
 OUTPUT_CELLS = 1 << 20
+MAX_COLUMNS = 100_000_000
 LONG_SENTENCE = 10_000
 """If most tokens stand in longer sentences than this, the corpus has no real sentence boundaries."""
 
@@ -77,6 +78,13 @@ class WindowCounter:
     rows: Axis
     columns: Axis
     window: Window
+
+    def __attrs_post_init__(self) -> None:
+        if (columns := len(self.columns) * len(self.window.suffixes)) > MAX_COLUMNS:
+            raise VsmevalError(
+                f"This window makes {columns:,} columns, and a matrix may have {MAX_COLUMNS:,}. "
+                "Lower --window or --max-contexts."
+            )
 
     @property
     def words(self) -> Sequence[str]:
@@ -213,7 +221,7 @@ def _index(
     """The positions of the wanted words, row by row, and where each row's begin."""
     from vsmeval.counts.window_kernels import place_positions
 
-    parts = min(runtime.jobs, (stop - start >> 18) + 1)
+    parts = min(runtime.jobs, (stop - start) // max(1 << 18, 8 * rows) + 1)  # each has a cursor for every row
     spans = list(itertools.pairwise(np.linspace(start, stop, parts + 1, dtype=np.int64).tolist()))
 
     def sweep(cursors: NDArray[np.int64], positions: NDArray[np.int32]) -> None:

@@ -14,7 +14,7 @@ from urllib.parse import quote, urlsplit
 
 from vsmeval.data.resource import Resource
 from vsmeval.errors import UnavailableError, VsmevalError
-from vsmeval.files import atomic_write
+from vsmeval.files import atomic_write, typed_path
 from vsmeval.runtime import Advance, Runtime
 from vsmeval.store import Store, cache_folder
 
@@ -51,7 +51,7 @@ def fetch(resource: Resource, name: str, runtime: Runtime, keep: bool = False) -
     places = [
         target,
         f"{mirror.rstrip('/')}/{quote(resource.file)}" if remote else None,
-        Path(mirror).expanduser().absolute() / resource.file if mirror and not remote else None,
+        typed_path(mirror).absolute() / resource.file if mirror and not remote else None,
         _packaged(resource),
         *resource.urls,
     ]

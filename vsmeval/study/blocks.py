@@ -137,6 +137,10 @@ class BlockParser:
             raise UsageError(f"{flag(key)} has no value.")
         if parameter.plugin_kind:
             return [name for item in items for name in self._plugins(parameter.plugin_kind, item)]
+        if not {int, float}.isdisjoint(parameter.types) and any(
+            re.match(r"0\d\d", str(i)) for i in items[1:]
+        ):
+            raise UsageError(f"In {flag(key)}, a comma separates values. Write numbers as 50000 or 0.001.")
         if items == ["all"] and not parameter.types:
             return list(parameter.choices)
         return [parameter.parse(item, flag(key)) for item in items]

@@ -11,7 +11,7 @@ import numpy as np
 from vsmeval.corpus.paths import expand
 from vsmeval.data.resource import Resource
 from vsmeval.errors import InputError, UsageError
-from vsmeval.files import UTF8, Decoding, Source, content_hash, typed_path
+from vsmeval.files import UTF8, Decoding, Source, content_hash, refuse_pipe, typed_path
 from vsmeval.plugin.registry import Registry
 from vsmeval.results.records import Model
 from vsmeval.runtime import Runtime
@@ -125,6 +125,7 @@ class Inputs(dict[str, Input]):
         else:
             from vsmeval.space.formats import companions
 
+            refuse_pipe(path)
             files, hashed = [path], companions(path)
         place, stamps = place_of(spec, base), {file.absolute(): _stamp(file) for file in files}
         found = Input(content_hash(hashed), str(place), tuple(stamps), stamps=stamps)

@@ -10,6 +10,7 @@ from typing import Any
 import attrs
 
 from vsmeval.errors import UsageError, unknown_name
+from vsmeval.files import typed_path
 from vsmeval.plugin.registry import Registry
 from vsmeval.results.records import Model
 from vsmeval.runtime import Display
@@ -69,7 +70,7 @@ def plan(
         if key not in (*BLOCK, *RUN, *KEEPING, "exclude", "debug"):
             raise unknown_name("option", key, [*BLOCK, *RUN, *KEEPING, "exclude"])
     typed = {key: Given(value) for key, value in given.items() if value is not None}
-    top, raw_blocks = read_study(Path(study).expanduser()) if study else ({}, [])
+    top, raw_blocks = read_study(typed_path(study)) if study else ({}, [])
     own = {key: (top | typed)[key] for key in (*RUN, *KEEPING, "debug") if key in top | typed}
     presets, settings = _presets(own.pop("preset", None)), _settings(own)
     registry, inputs = Registry.installed(settings.plugin), Inputs()
@@ -205,7 +206,7 @@ def _settings(options: Options) -> Settings:
         else:
             value = os.fspath(given.value) if isinstance(given.value, os.PathLike) else given.value
             value = {**RUN, **KEEPING}[key].parameter.parse(value, label)
-            values[key] = given.base / Path(str(value)).expanduser() if key == "out" else value
+            values[key] = given.base / typed_path(str(value)) if key == "out" else value
     if not values.get("link", "https://").lower().startswith(("http://", "https://")):
         raise UsageError(f"--link must start with https:// or http://, unlike {values['link']!r}.")
     return Settings(**values)
