@@ -172,12 +172,12 @@ class Pairs:
     @property
     def _is_grid(self) -> bool:
         """Whether so many of the possible pairs are wanted that one matrix product is quicker."""
-        return len(self) > 10_000 and 8 * len(self) > self.matrix.shape[0] ** 2
+        return len(self) > 10_000 and 8 * len(self) > (self.u.ids.max() + 1) * (self.v.ids.max() + 1)
 
     def _products(self, matrix: Any) -> Floats:
         left, right = self.u.ids, self.v.ids
         if self._is_grid:
-            gram = matrix @ matrix.T
+            gram = matrix[: left.max() + 1] @ matrix[: right.max() + 1].T
             return (gram if isinstance(gram, np.ndarray) else gram.toarray())[left, right]
         products = (np.einsum("ij,ij->i", matrix[left[b]], matrix[right[b]]) for b in self._batches)
         return np.concatenate(list(products))
