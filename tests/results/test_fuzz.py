@@ -60,6 +60,14 @@ def test_fuzz_the_bytes_of_a_results_file(tmp_path):
     )
 
 
+def test_a_schema_that_its_column_does_not_fit_is_refused(tmp_path):
+    content = packed(stored_table()).replace(
+        b"element\x005\x02\x18\x05units", b"element\x002\x02\x18\x05units"
+    )
+    with pytest.raises(VsmevalError, match="damaged"):
+        report_on(content, tmp_path)
+
+
 def test_fuzz_the_cells_of_a_results_file(tmp_path):
     table = stored_table()
 

@@ -30,6 +30,8 @@ class ResultSet(Sequence[Result]):
         names = dict(aliases.keys())
         names |= {pair[0]: name for name in fixed or () for pair in aliases if name in pair}
         self.required = fixed
+        self._verdicts: dict[Result, bool] = {}
+        self._digests: dict[int, int] = {}
         self._rows = [  # a dataset has one name here, whichever alias each run used
             row if row.dataset == names[row.info.name] else attrs.evolve(row, dataset=names[row.info.name])
             for row in rows
@@ -119,7 +121,9 @@ class ResultSet(Sequence[Result]):
         """Whether it has a score, from the same revision of its dataset as the other models' scores."""
         if result is None or result.status != "ok" or result.stale:
             return False
-        return self._revision(result) == self._revisions[result.dataset]
+        if result not in self._verdicts:
+            self._verdicts[result] = self._revision(result) == self._revisions[result.dataset]
+        return self._verdicts[result]
 
     def to_json(self) -> dict[str, Any]:
         """What `--format json` prints. It holds no NaN."""
@@ -171,10 +175,6 @@ class ResultSet(Sequence[Result]):
             return len({o.author or o.label for o in origins}), len(rows), max(o.created for o in origins)
 
         return dict(sorted(users, key=lambda key: support(users[key])))
-
-    @functools.cached_property
-    def _digests(self) -> dict[int, int]:
-        return {}
 
     def _revision(self, row: Result) -> Hashable:
         """What must be equal for two results to have answered the same items."""

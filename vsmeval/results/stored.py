@@ -87,14 +87,13 @@ class Reader:
 
     @staticmethod
     def size(file: pq.ParquetFile) -> int:
-        """About how many bytes it takes to read. A few bytes of a file can stand for billions of values."""
-        groups = map(file.metadata.row_group, range(file.num_row_groups))
-        return sum(
-            group.total_byte_size
-            + 500 * group.num_rows
-            + 24 * sum(group.column(j).num_values for j in range(group.num_columns))
-            for group in groups
-        )
+        """About how many bytes it takes to read. A few bytes of a file can stand for billions of values.
+
+        The columns' own metadata would say, but pyarrow aborts the process if it is asked for a damaged one.
+        """
+        plain = sum(file.metadata.row_group(n).total_byte_size for n in range(file.num_row_groups))
+        totals = file.read(["total"], use_threads=False)["total"].to_pylist()
+        return int(plain + 48 * sum(filter(None, totals)))
 
     @staticmethod
     def table(file: pq.ParquetFile) -> pa.Table:

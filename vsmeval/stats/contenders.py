@@ -84,11 +84,13 @@ def on_shared_items(results: ResultSet) -> ResultSet:
     common: dict[str, np.ndarray] = {}
     for row, outcome in rows.items():
         common[row.dataset] = common.get(row.dataset, True) & ~np.isnan(outcome.values)
+    examples = {row.dataset: outcome for row, outcome in rows.items()}
+    items = {name: restricted(outcome, common[name]) for name, outcome in examples.items()}
 
     def cut(row: Result) -> Result:
         if row not in rows:  # a score on other items must not come to stand for its dataset
             return attrs.evolve(row, stale=True) if row.status == "ok" else row
-        outcome = restricted(rows[row], common[row.dataset])
+        outcome = attrs.evolve(items[row.dataset], values=rows[row].values[common[row.dataset]])
         return scored(row.model, row.dataset, row.info, outcome, row.provenance)
 
     return ResultSet(map(cut, results), results.required)
