@@ -61,6 +61,19 @@ def test_subwords_cover_pairs_but_answer_no_analogy(tmp_path, gensim_data):
     assert (pairs.covered, questions.covered, questions.details["candidates"]) == (3, 1, 1763)
 
 
+def test_gensim_s_fasttext_gives_subwords_as_its_file_does(tmp_path, gensim_data):
+    from gensim.models.fasttext import load_facebook_vectors
+
+    (tmp_path / "pairs.tsv").write_text("he\tcat\t1\nhis\tdog\t2\nthey\tzyzzyva\t3\n")
+    path, options = (
+        gensim_data / "lee_fasttext_new.bin",
+        {"dataset": "pairs.tsv", "set": "file.subwords=true"},
+    )
+    file, keyed = (vsmeval.run(vectors=v, **options)[0] for v in (path, load_facebook_vectors(path)))
+    assert keyed.covered == 3
+    assert_allclose(keyed.outcome.values, file.outcome.values, atol=1e-6)
+
+
 def test_export_the_best_of_a_results_folder(read, tmp_path):
     command("run --vectors poor.txt --vectors good.txt --dataset pairs.tsv --out results")
     assert "cosine" not in command("export results best --out best.vec").stderr

@@ -99,8 +99,10 @@ class Stages:
         if eats == "file":
             vectors = recipe.input("vectors")
             if vectors.value is not None:
-                from vsmeval.space.formats import from_python
+                from vsmeval.space.formats.objects import from_python, with_subwords
 
+                if embedder.arguments.get("subwords"):
+                    return with_subwords(vectors.value, food, runtime)
                 return from_python(vectors.value)
             source = vectors.sources(
                 str(recipe.model["vectors"]), runtime, decoding(recipe.model, "vectors")

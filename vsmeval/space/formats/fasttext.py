@@ -9,7 +9,7 @@ from vsmeval.space.base import DenseSpace
 from vsmeval.space.formats import subwords
 from vsmeval.space.formats.binary import Records
 from vsmeval.space.formats.detection import FASTTEXT_MAGIC
-from vsmeval.space.formats.rows import CHUNK, MAX_WORD, Rows
+from vsmeval.space.formats.rows import CHUNK, Rows
 from vsmeval.space.lexicon import Lexicon
 from vsmeval.space.open import OpenSpace
 
@@ -36,7 +36,7 @@ def read_fasttext(rows: Rows, unknown_words: bool) -> DenseSpace:
         spellings, own_rows = _read_dictionary(records, header, rows)
         words, listed = list(rows.words), len(spellings)
         if unknown_words:
-            for word in _unknown(rows, header.ngrams):
+            for word in header.ngrams.unknown(rows.needs.words, Lexicon(rows.words, rows.language)):
                 words.append(word)
                 spellings.append(word.encode(rows.source.encoding, "replace"))
         texts = [b"" if word == _END_OF_LINE else b"<%b>" % word for word in spellings]
@@ -93,13 +93,6 @@ def _read_dictionary(records: Records, header: _Header, rows: Rows) -> tuple[lis
             own_rows.append(start + i)
     rows.check_count(header.words)
     return spellings, own_rows
-
-
-def _unknown(rows: Rows, ngrams: subwords.Ngrams) -> list[str]:
-    """The needed words that the model lacks, but that have an n-gram."""
-    needed = sorted(word for word in rows.needs.words if len(word) <= MAX_WORD and ngrams.any_in(word))
-    found = Lexicon(list(rows.words), rows.language).find(needed)
-    return [word for word, row in zip(needed, found, strict=True) if row < 0]
 
 
 def _quantised(rows: Rows) -> Exception:

@@ -7,8 +7,11 @@ from typing import Any
 import numpy as np
 
 from vsmeval.errors import UsageError
-from vsmeval.space.base import DenseSpace
+from vsmeval.runtime import Runtime
+from vsmeval.space.base import DenseSpace, Request
 from vsmeval.space.formats.rows import MAX_DIM, counted, quoted
+from vsmeval.space.lexicon import Lexicon
+from vsmeval.space.open import OpenSpace
 
 
 def from_python(vectors: Any) -> DenseSpace:
@@ -46,6 +49,20 @@ def from_python(vectors: Any) -> DenseSpace:
     if not finite.all():
         raise UsageError(f"The vector of {quoted(words[finite.argmin()])} has a value that is not finite.")
     return DenseSpace.of(list(map(str, words)), matrix)
+
+
+def with_subwords(vectors: Any, request: Request, runtime: Runtime) -> DenseSpace:
+    """`from_python`, and from gensim's fastText also the needed words that it does not list."""
+    space, keyed = from_python(vectors), getattr(vectors, "wv", vectors)
+    if not getattr(keyed, "bucket", 0):
+        runtime.warn("These vectors have no subwords, so unknown words stay unknown.")
+        return space
+    from vsmeval.space.formats.subwords import Ngrams
+
+    ngrams = Ngrams(keyed.min_n, keyed.max_n, keyed.bucket)
+    more = ngrams.unknown(request.needs.words, Lexicon(space.words, request.language))
+    matrix = np.vstack([space.vectors, *map(keyed.get_vector, more)])
+    return OpenSpace.of([*space.words, *more], matrix, listed=len(space))
 
 
 def _words_and_values(vectors: Any) -> tuple[Any, Any]:
