@@ -1,11 +1,15 @@
 """The embedder for vectors that someone has already made."""
 
-from typing import Annotated
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
 
 from vsmeval.plugin.contracts import Embedder
 from vsmeval.plugin.hooks import hookimpl
-from vsmeval.runtime import Runtime
-from vsmeval.space.base import DenseSpace, Request
+
+if TYPE_CHECKING:
+    from vsmeval.runtime import Runtime
+    from vsmeval.space.base import DenseSpace, Request
 
 
 def file(

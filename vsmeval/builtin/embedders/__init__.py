@@ -1,10 +1,16 @@
 """The built-in ways to make word vectors."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from vsmeval.builtin.embedders import svd, swivel, word2vec
 from vsmeval.plugin.contracts import Embedder
 from vsmeval.plugin.hooks import hookimpl
-from vsmeval.runtime import Runtime
-from vsmeval.space.base import Space
+
+if TYPE_CHECKING:
+    from vsmeval.runtime import Runtime
+    from vsmeval.space.base import Space
 
 
 def explicit(weights: Space, runtime: Runtime) -> Space:

@@ -1,11 +1,15 @@
 """What the trained embedders share: parameters, the vocabulary and the check for divergence."""
 
-from typing import Annotated
+from __future__ import annotations
 
-from vsmeval.corpus.model import Corpus
+from typing import TYPE_CHECKING, Annotated
+
 from vsmeval.errors import UnavailableError, VsmevalError
 from vsmeval.plugin.parameters import Range
-from vsmeval.runtime import Runtime
+
+if TYPE_CHECKING:
+    from vsmeval.corpus.model import Corpus
+    from vsmeval.runtime import Runtime
 
 Dim = Annotated[int, "the length of a vector", Range(1, 100_000)]
 WindowSize = Annotated[int, "tokens on each side", Range(1, 10_000)]

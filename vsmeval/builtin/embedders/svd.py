@@ -4,16 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Annotated, Any
 
-import numpy as np
-
 from vsmeval.builtin.embedders.options import Dim, Seed
 from vsmeval.errors import UndefinedError
 from vsmeval.plugin.parameters import Range
-from vsmeval.runtime import Runtime
-from vsmeval.space.base import DenseSpace
-from vsmeval.store import digest, volatile_key
 
 if TYPE_CHECKING:
+    from vsmeval.runtime import Runtime
+    from vsmeval.space.base import DenseSpace
     from vsmeval.space.weighted import WeightedSpace
 
 
@@ -27,6 +24,11 @@ def svd(
     seed: Seed = 0,
 ) -> DenseSpace:
     """Truncated SVD of the weighted matrix: U S^power, and V S^power for the contexts."""
+    import numpy as np
+
+    from vsmeval.space.base import DenseSpace
+    from vsmeval.store import digest, volatile_key
+
     column_of = {context: column for column, context in enumerate(weights.contexts)}
     columns = np.array([column_of.get(word, -1) for word in weights.words])
     both = columns >= 0
@@ -65,7 +67,7 @@ def _factorise(weights: WeightedSpace, dim: int, seed: int, key: str, runtime: R
     for _, block in weights.blocks():
         need += 32 * block.nnz  # how many cells there are is known only once they are counted
         runtime.require(need, what, remedy)
-        blocks.append(block.astype(np.float32))
+        blocks.append(block.astype("float32"))
     matrix = sparse.vstack(blocks, format="csr")
     del blocks
     if not matrix.count_nonzero():

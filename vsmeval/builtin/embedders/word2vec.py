@@ -1,14 +1,18 @@
 """word2vec (Mikolov et al. 2013), trained by gensim on our tokens."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from vsmeval.builtin.embedders.options import Dim, MaxVocab, MinCount, Seed, WindowSize, training_text
-from vsmeval.corpus.model import Corpus
 from vsmeval.errors import UnavailableError, VsmevalError
 from vsmeval.plugin.parameters import Range
-from vsmeval.runtime import Runtime
-from vsmeval.space.base import DenseSpace
+
+if TYPE_CHECKING:
+    from vsmeval.corpus.model import Corpus
+    from vsmeval.runtime import Runtime
+    from vsmeval.space.base import DenseSpace
 
 HIGHEST_RATE = 1
 """Far above this a product overflows to NaN, with which gensim indexes a table and crashes the process."""
@@ -32,6 +36,8 @@ def _embedder(name: str, skip_gram: bool, summary: str) -> Callable[..., DenseSp
         subsample: Annotated[float, "thin out words with a larger share; 0 for none", Range(0, 0.5)] = 1e-3,
         add_context: Annotated[bool, "add each word's context vector to its word vector"] = False,
     ) -> DenseSpace:
+        from vsmeval.space.base import DenseSpace
+
         if learning_rate > HIGHEST_RATE:
             raise VsmevalError(
                 f"Embedder {name!r} stopped before epoch 1: it diverges at a learning rate above "

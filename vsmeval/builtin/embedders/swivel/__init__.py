@@ -6,14 +6,13 @@ import math
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from vsmeval.builtin.embedders.options import Dim, MaxVocab, MinCount, Seed, WindowSize, training_text
-from vsmeval.corpus.model import Corpus
 from vsmeval.plugin.parameters import Range
-from vsmeval.runtime import Runtime
-from vsmeval.space.base import DenseSpace
-from vsmeval.store import digest
 
 if TYPE_CHECKING:
+    from vsmeval.corpus.model import Corpus
     from vsmeval.counts.matrix import Counts
+    from vsmeval.runtime import Runtime
+    from vsmeval.space.base import DenseSpace
 
 
 def counts(
@@ -22,6 +21,7 @@ def counts(
     """The matrix that Swivel factorises."""
     from vsmeval.builtin.embedders.swivel.tiles import counter_of
     from vsmeval.counts.matrix import Counts
+    from vsmeval.store import digest
 
     text = training_text(corpus, min_count, max_vocab, runtime)
     return Counts(counter_of(text, window, runtime), digest("swivel", text.key, window), runtime)
@@ -45,6 +45,7 @@ def swivel(
     from vsmeval.builtin.embedders.swivel.device import Device
     from vsmeval.builtin.embedders.swivel.tiles import Tiles
     from vsmeval.builtin.embedders.swivel.training import Training
+    from vsmeval.space.base import DenseSpace
 
     machine = Device.named(device)
     text = training_text(corpus, min_count, max_vocab, runtime)
