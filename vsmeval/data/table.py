@@ -7,7 +7,8 @@ import math
 import re
 import statistics
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing
 from typing import SupportsInt
 
 import attrs
@@ -28,7 +29,7 @@ _LARGEST = 1e100
 _NUMBER = re.compile(r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 _COMMENT = re.compile(r"(?m)^#(?![,;|]|\t.*\t).*")
 """A `#` that is a cell of its own heads a column of row numbers."""
-_HASHTAG = re.compile(r"(?m)^#\w.*")
+_HASHTAG = re.compile(r"#\w")
 _NOTES = re.compile(r"metadata\.json|(readme|licen[sc]e)(\.md|\.txt)?", re.IGNORECASE)
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 
@@ -115,58 +116,85 @@ def uncommented(text: str) -> str:
 
 
 def read_text(source: Source) -> str:
+    return "".join(text for _, text in _pieces(source))
+
+
+def _pieces(source: Source) -> Generator[tuple[int, str], None, None]:
+    """The text in runs of whole lines, each with the number of its first."""
     if source.name.lower().endswith(_WORKBOOKS):
         raise InputError(str(source), "this is a workbook. Save the sheet as CSV (UTF-8).")
+    line, room = 1, MAX_CHARACTERS
     with source.text() as stream:
-        text = "".join(itertools.islice(iter(lambda: stream.read(1 << 20), ""), (MAX_CHARACTERS >> 20) + 1))
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(str(source), f"a benchmark may hold {MAX_CHARACTERS:,} characters at most.")
-    if "\0" in text:
-        raise source.undecodable(text.count("\n", 0, text.index("\0")) + 1)
-    return text
+        while text := stream.read(1 << 16) + stream.readline(room + 1):
+            if (room := room - len(text)) < 0:
+                raise InputError(str(source), f"a benchmark may hold {MAX_CHARACTERS:,} characters at most.")
+            if "\0" in text:
+                raise source.undecodable(line + text.count("\n", 0, text.index("\0")))
+            yield line, text
+            line += text.count("\n")
 
 
 @attrs.frozen
 class Table:
-    """A file's text, less its comments, and how its cells are separated."""
+    """A file of rows, and how its cells are separated."""
 
     source: Source
-    text: str = attrs.field(repr=False)
     separator: str
     """A space stands for any run of spaces and tabs."""
+    fits: Callable[[Row], bool]
+    """Whether a row may be an item."""
 
     @classmethod
     def read(cls, source: Source, fits: Callable[[Row], bool], separator: str | None = None) -> "Table":
         """The file under the separator that makes its rows look like those that `fits` accepts."""
-        whole = read_text(source)
-        text = uncommented(whole)
-        if not text or text.isspace():
-            note = " A line that starts with # is a comment: quote such a word." if text != whole else ""
-            raise InputError(str(source), f"the file holds no items.{note}")
+        with closing(_pieces(source)) as pieces:
+            every = (line for _, text in pieces for line in uncommented(text).split("\n"))
+            lines = list(itertools.islice(filter(str.strip, every), _SAMPLE))
+        if not lines:
+            note = " A line that starts with # is a comment: quote such a word."
+            raise InputError(str(source), "the file holds no items." + note * ("#" in read_text(source)))
         if separator is None:
-            lines = [line[0] for line in itertools.islice(re.finditer(r".*\S.*", text[: 1 << 20]), _SAMPLE)]
             counts = [sum(fits(_split(line, s)) for line in lines) for s in _SEPARATORS]
             # Spaces come last and need a clear lead, or a row that lacks a cell could pass as whole.
             separator = next(s for s, n in zip(_SEPARATORS, counts, strict=True) if 2 * n >= max(counts))
-        table = cls(source, text, separator)
-        if text != whole:
-            table._refuse_hashtags(whole, fits)
-        return table
+        return cls(source, separator, fits)
 
-    def _refuse_hashtags(self, whole: str, fits: Callable[[Row], bool]) -> None:
-        """A row such as `#love,love,9` may be an item, or one that was commented out."""
-        rows = {line: row for line, row in self.sample() if fits(row)}
-        widths, top, line, place = set(map(width, rows.values())), min(rows, default=0), 1, 0
-        for found in _HASHTAG.finditer(whole):
-            line, place = line + whole.count("\n", place, found.start()), found.start()
-            row = _split(found[0], self.separator)
-            if fits(row) and width(row) in widths and (line > top or any(map(is_number, row))):
-                remedy = "Quote the word if it is an item, or put a space after the # if it is a comment."
-                raise self.error(f"the row starts with {brief(row[0])}. {remedy}", line)
+    def sample(self) -> list[tuple[int, Row]]:
+        """The first rows, with the numbers of their lines: enough to tell the layout by."""
+        with closing(_pieces(self.source)) as pieces:
+            return self._parsed((text for _, text in pieces), _SAMPLE)[:_SAMPLE].rows()
 
-    def grid(self, most: float = math.inf) -> Grid:
-        """The rows that are not empty, with their cells trimmed. It may stop after `most` of them."""
-        lines = itertools.chain.from_iterable(map(io.StringIO, self._pieces()))
+    def grid(self) -> Grid:
+        """The rows that are not empty, with their cells trimmed."""
+        with closing(_pieces(self.source)) as pieces:
+            return self._parsed(itertools.starmap(self._hashtag_check(), pieces))
+
+    def _hashtag_check(self) -> Callable[[int, str], str]:
+        """Passes a piece on, unless it has a row such as `#love,love,9`: an item, or one commented out."""
+        rows = {line: row for line, row in self.sample() if self.fits(row)}
+        widths, top = set(map(width, rows.values())), min(rows, default=0)
+
+        def check(first: int, text: str) -> str:
+            for line, whole in enumerate(text.split("\n") if "#" in text else (), first):
+                row = _split(whole, self.separator) if _HASHTAG.match(whole) else []
+                if (
+                    row
+                    and self.fits(row)
+                    and width(row) in widths
+                    and (line > top or any(map(is_number, row)))
+                ):
+                    remedy = "Quote the word if it is an item, or put a space after the # if it is a comment."
+                    raise self.error(f"the row starts with {brief(row[0])}. {remedy}", line)
+            return text
+
+        return check
+
+    def _parsed(self, pieces: Iterable[str], most: float = math.inf) -> Grid:
+        """It may stop after `most` rows."""
+        spaced = (
+            text.replace("\t", " ") if self.separator == " " else text for text in map(uncommented, pieces)
+        )
+        lines = itertools.chain.from_iterable(map(io.StringIO, spaced))
         reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
         places = defaultdict(itertools.count(1).__next__, {"": 0})
         cells: list[int] = []
@@ -193,7 +221,7 @@ class Table:
             raise self.error(cause, numbers[-1])
         texts, trimmed = numbered(list(map(str.strip, places)))
         grid = Grid(texts, trimmed[ids], starts, ends, numbers[:-1])
-        return grid[grid.total(np.arange(len(texts))) > 0]
+        return grid[grid.total(np.arange(len(texts)) > 0) > 0]
 
     def _line_numbers(self, raw: Grid) -> Ids:
         """Of each row, and of the line after the last. A quoted cell may hold line breaks."""
@@ -204,21 +232,9 @@ class Table:
             self.refuse(strays, numbers, "a quotation mark is not closed.")
         return numbers
 
-    def _pieces(self) -> Iterator[str]:
-        """The text in runs of whole lines, so that looking at the first rows copies little."""
-        start = 0
-        while start < len(self.text):
-            stop = self.text.find("\n", start + (1 << 16)) + 1 or len(self.text)
-            yield self.text[start:stop].replace("\t", " ") if self.separator == " " else self.text[start:stop]
-            start = stop
-
     def _swallows_rows(self, cell: str) -> bool:
         """Whether it is rows after a stray quotation mark, and not a note of several lines."""
         return cell.endswith("\n") or cell.partition("\n")[2].count(self.separator) > 1
-
-    def sample(self) -> list[tuple[int, Row]]:
-        """The first rows, with the numbers of their lines: enough to tell the layout by."""
-        return self.grid(_SAMPLE)[:_SAMPLE].rows()
 
     def error(self, cause: str, line: SupportsInt | None = None) -> InputError:
         return InputError(str(self.source), cause, None if line is None else int(line))
