@@ -40,6 +40,25 @@ def test_each_resample_equals_scoring_the_drawn_items(rated, width, runtime):
         assert found[:, column] == pytest.approx(want, abs=1e-6)
 
 
+@pytest.mark.parametrize("n", [300, 20_000])
+def test_long_datasets_with_long_ties_and_infinite_values(n, runtime):
+    random = np.random.default_rng(n)
+    gold = random.normal(size=n)
+    plain = gold + random.normal(size=n)
+    mostly_zero = np.maximum(plain - 1, 0)
+    extreme = np.select([plain < -1, plain > 1, abs(plain) < 0.1], [-np.inf, np.inf, np.nan], plain)
+    rows = [result({}, "d", values, gold) for values in (plain, mostly_zero, extreme)]
+    counts = with_replacement(random, n, 3)
+    counts[mostly_zero > 0, 2] = 0
+
+    found = rescored(rows, lambda *_: counts, 3, 0, runtime)
+    for column in range(2):
+        drawn = np.arange(n).repeat(counts[:, column])
+        want = [slow_score_all(row.outcome.values[drawn], gold[drawn]) for row in rows]
+        assert found[:, column] == pytest.approx(want, abs=1e-6)
+    assert found[1, 2] == 0
+
+
 def test_unchanged_weights_give_the_mean_of_the_parts(runtime):
     row = noisy({}, "d", 1, parts=np.arange(60) % 3)
     found = rescored([row], lambda _, units, n: np.ones((units, n), np.float32), 1, 0, runtime)

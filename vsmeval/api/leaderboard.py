@@ -10,6 +10,7 @@ from vsmeval.errors import UsageError, VsmevalError, unknown_name
 from vsmeval.report.board import Leaderboard
 from vsmeval.results.collection import ResultSet
 from vsmeval.runtime import Display, Runtime
+from vsmeval.stats.contenders import RESAMPLES
 from vsmeval.stats.ranking import rank
 from vsmeval.stats.selection import honest_score
 
@@ -70,6 +71,8 @@ def plot(
     wanted = typed.replace("-", "_").replace(",", " ").split()
     if single and len(wanted) > 1:
         raise UsageError(f"{out} can hold one figure. Give a folder for more.")
+    if wanted and "ranking" not in wanted:  # no other figure shows an interval
+        resamples = RESAMPLES[0]
     board = leaderboard(
         *results, dataset=dataset, select=select, resamples=resamples, seed=seed, display=display
     )
