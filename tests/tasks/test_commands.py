@@ -41,6 +41,17 @@ def test_toefl_is_scored_once_it_is_supplied(tmp_path, monkeypatch):
         ] * 2
 
 
+def test_a_missing_dataset_is_named_once():
+    printed = " ".join(str(vsmeval.run(vectors="v.txt", dataset="rg65,pairs.tsv")).split())
+    assert "Unavailable (rg65): VSMEVAL_OFFLINE forbids" in printed
+
+
+@pytest.mark.parametrize("count", [0, -1, 2.5])
+def test_inspect_refuses_a_wrong_count(count):
+    with pytest.raises(vsmeval.UsageError, match="--count must be a whole number"):
+        vsmeval.inspect("pairs.tsv", vectors="v.txt", count=count)
+
+
 def test_inspect_lists_errors_and_unknown_words():
     result = CliRunner().invoke(
         cli, ["inspect", "pairs.tsv", "--vectors", "v.txt", "-n", "1", "--format", "json"]

@@ -5,7 +5,7 @@ from typing import Any
 
 import attrs
 
-from vsmeval.api.models import open_model
+from vsmeval.api.models import how_many, open_model
 from vsmeval.errors import UsageError
 from vsmeval.plugin.explanation import Explanation
 from vsmeval.report.tables import Table, Tables
@@ -23,8 +23,7 @@ def inspect(
 
     A results folder and a selector name the model, or `run`'s options do.
     """
-    if count < 1:
-        raise UsageError(f"--count must be 1 or more, not {count}.")
+    count = how_many(count)
     with open_model(folder, selector, **options) as opened:
         benchmark = opened.benchmark(dataset)
         if benchmark.task.explain is None:

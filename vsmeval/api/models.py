@@ -5,12 +5,13 @@ import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import attrs
 
 from vsmeval.counts.matrix import Counts
 from vsmeval.errors import UnavailableError, UsageError
+from vsmeval.plugin.parameters import Parameter, Range
 from vsmeval.report.progress import Bars
 from vsmeval.results.collection import ResultSet
 from vsmeval.results.folder import load
@@ -118,6 +119,11 @@ def build(folder: Folder = None, selector: str | None = None, **options: Any) ->
     """
     with open_model(folder, selector, **options) as opened:
         return opened.space()
+
+
+def how_many(count: object) -> int:
+    """The length of a list to show, checked."""
+    return cast(int, Parameter("count", 1, (int,), range=Range(1)).parse(count, "--count"))
 
 
 def _recalled(model: Model, sources: Mapping[str, tuple[str, ...]], given: dict[str, Any]) -> dict[str, Any]:

@@ -4,8 +4,7 @@ import math
 from os import PathLike
 from typing import Any
 
-from vsmeval.api.models import open_model
-from vsmeval.errors import UsageError
+from vsmeval.api.models import how_many, open_model
 from vsmeval.report.tables import Table
 from vsmeval.space.lexicon import Needs
 
@@ -22,8 +21,7 @@ def neighbours(
 
     A results folder and a selector name the model, or `run`'s options do.
     """
-    if count < 1:
-        raise UsageError(f"--count must be 1 or more, not {count}.")
+    count = how_many(count)
     with open_model(folder, selector, **options) as opened:
         space = opened.space(Needs(frozenset([word]), math.inf))
         found = space.neighbours(word, count)

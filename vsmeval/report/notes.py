@@ -104,10 +104,11 @@ def warnings(results: ResultSet) -> list[str]:
             causes.setdefault(("not comparable", "scored on another revision of the data"), []).append(row)
     causes = _merged(causes)
     ordered = sorted(causes, key=lambda cause: cause[0])  # failures come first, and are never cut off
-    notes = [
-        f"{status.capitalize()}{_scope(results, causes[status, reason])}: {sentence(reason)}"
-        for status, reason in ordered[:_MOST_CAUSES]
-    ]
+    notes = []
+    for status, reason in ordered[:_MOST_CAUSES]:
+        rows = causes[status, reason]
+        cause = reason.removeprefix(f"{rows[0].info.name} is not available: ")
+        notes.append(f"{status.capitalize()}{_scope(results, rows)}: {sentence(cause)}")
     if len(ordered) > _MOST_CAUSES:
         notes.append(f"{counted(len(ordered) - _MOST_CAUSES, 'more cause')}: see --format csv or json.")
     return _low_coverage(results) + notes
