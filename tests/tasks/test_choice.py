@@ -83,6 +83,7 @@ def test_two_files_must_agree(read_two, questions, answers, message):
         ("prompt,a,b,truth\nbig,red,wet,large\n", "line 1: it is unclear which column holds the answer"),
         ("Frage,Falsch1,Falsch2,Richtig\nbig,red,wet,large\n", "line 1: it is unclear which column"),
         ("prompt,a,b,key,correct\nbig,red,large,a,b\n", "line 1: both 'correct' and 'key'"),
+        ("".join(f"kin,{c}a,{c}b,{c}c,{c}d\n" for c in "klmnopqrst"), "column 1 has few different"),
         ("prompt,a,b,answer\n", "no questions"),
     ],
 )
@@ -106,6 +107,10 @@ def test_credit_matches_the_definition(read, tasks, space_of, cosine, runtime):
     items, space = read("choice", "\n".join(map(" | ".join, rows))), space_of(vectors)
     np.testing.assert_allclose(tasks["choice"].function(items, space, runtime)(cosine).values, want)
     assert {0, 0.25, 0.5, 1} <= set(want)
-    margins = [error[-1] for error in tasks["choice"].explain(items, space, cosine, runtime).errors]
+    errors = tasks["choice"].explain(items, space, cosine, runtime).errors
+    margins = [error[-1] for error in errors]
+    unit = {word: vector / (np.linalg.norm(vector) or 1) for word, vector in vectors.items()}
+    assert margins == pytest.approx([unit[p] @ (unit[rival] - unit[right]) for p, right, rival, _ in errors])
+    assert min(margins) == 0
     assert margins == sorted(margins, reverse=True)
     assert len(margins) == sum(credit < 1 for credit in want)

@@ -104,6 +104,22 @@ def test_what_cannot_be_read_is_refused(read, text, message):
         read("similarity", text)
 
 
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [("cat\tdog", "there is no score"), ("#a\tb\t1", "the row starts"), ("\0", "this is not")],
+)
+def test_a_fault_far_down_has_its_line(read, row, message):
+    with pytest.raises(InputError, match=f"line 14001: {message}"):
+        read("similarity", f'{PAIRS}# more\na\tb\t1\t"two\nlines"\n' * 2000 + row)
+
+
+def test_a_file_past_the_limit_is_refused(read, monkeypatch):
+    monkeypatch.setattr("vsmeval.data.table.MAX_CHARACTERS", len(PAIRS))
+    assert len(read("similarity", PAIRS)) == 4
+    with pytest.raises(InputError, match="characters at most"):
+        read("similarity", PAIRS + " ")
+
+
 def test_a_workbook_is_refused(read):
     with pytest.raises(InputError, match="Save the sheet as CSV"):
         read("similarity", "PK", name="pairs.xlsx")

@@ -34,14 +34,15 @@ def explain(
     """The questions that a wrong option wins or ties, by the widest margin first."""
     found = Found.of(items.words, space, multiword)
     similarities = found.measure(items.pairs, runtime)(measurer)
-    ends = np.append(items.starts[1:], len(similarities))
-    errors = []
-    for q in np.flatnonzero(_credit(items, similarities) < 1):
-        right = items.starts[q]
-        rival = right + 1 + np.nanargmax(similarities[right + 1 : ends[q]])
-        words = (items.words[w] for w in (*items.pairs[right], items.pairs[rival, 1]))
-        errors.append((*words, float(similarities[rival] - similarities[right])))
-    errors.sort(key=lambda error: error[-1], reverse=True)
+    others = np.nan_to_num(similarities, nan=-np.inf)
+    others[items.starts] = -np.inf
+    question = np.repeat(np.arange(len(items)), np.diff(items.starts, append=len(others)))
+    right = items.starts[_credit(items, similarities) < 1]
+    rival = np.lexsort((-others, question))[right]
+    margins = similarities[rival] - similarities[right]
+    order = np.argsort(-margins, kind="stable")
+    words = np.array(items.words, object)[np.column_stack([items.pairs[right], items.pairs[rival, 1]])]
+    errors = list(zip(*words[order].T, margins[order].tolist(), strict=True))
     uses = np.concatenate([items.pairs[items.starts, 0], items.pairs[:, 1]])
     unknown = lookup.unknown_words(items.words, found.rows >= 0, uses)
     return Explanation(("prompt", "expected", "answered", "margin"), errors, unknown)

@@ -16,6 +16,8 @@ from vsmeval.errors import InputError
 from vsmeval.files import Source
 
 _LETTERS = {letter: place for place, letter in enumerate("abcdefgh")}
+_SAMENESS = 8
+"""A column of words with this many times fewer different ones than another is no prompt or option."""
 
 
 def _is_complete(columns: Columns) -> bool:
@@ -163,7 +165,13 @@ def _by_places(file: Worded, grid: Grid) -> list[int]:
     width = max(3, statistics.mode(grid.widths.tolist() or [0]))
     for line, row in grid[grid.widths != width][:1].rows():
         raise file.table.error(f"there should be {width} cells, but there are {len(row)}.", line)
-    return [0, width - 1, *range(1, width - 1)] if _is_keyed(file) else list(range(width))
+    is_keyed = _is_keyed(file)
+    variety = np.array([len(np.unique(column)) for column in grid.columns(range(width - is_keyed)).T])
+    if not file.header and _SAMENESS * variety.min() < variety.max():
+        cause = f"column {variety.argmin() + 1} has few different words, so it may hold sections or notes."
+        remedy = "Name the columns, as in `section,a,b,c,d` for analogies or `prompt,answer,a,b,c`."
+        raise file.table.error(f"{cause} {remedy}", grid.lines[0])
+    return [0, width - 1, *range(1, width - 1)] if is_keyed else list(range(width))
 
 
 def _is_keyed(file: Worded) -> bool:
