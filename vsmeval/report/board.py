@@ -200,9 +200,9 @@ def _pooled(results: ResultSet, contender: Contender) -> Aggregate:
 
 def _mean(runs: Sequence[_Scored]) -> _Scored:
     """The interval joins the error from the items, which the runs share, to that of a mean over seeds."""
-    figures = [(run.score, run.score_all, *(run.interval or ())) for run in runs]
+    figures: list[tuple[Any, ...]] = [(run.score, run.score_all, *(run.interval or ())) for run in runs]
     score, score_all, low, high = map(statistics.fmean, zip(*figures, strict=True))
-    luck = Z95 * statistics.stdev(run.score or 0 for run in runs) / math.sqrt(len(runs))
+    luck = Z95 * statistics.stdev(row[0] for row in figures) / math.sqrt(len(runs))
     interval = max(score - math.hypot(score - low, luck), -1), min(score + math.hypot(high - score, luck), 1)
     return attrs.evolve(runs[0], score=score, score_all=score_all, interval=interval)
 

@@ -29,12 +29,13 @@ def short_names(entries: Sequence[Model]) -> list[str]:
             if len(kinds) > 1:
                 keys.append("vectors" if "vectors" in next(iter(kind.values())) else "embedder")
             for number, model in kind.items():
-                words = _words(model, keys if keys or label else _ALONE)
-                names[number] = ": ".join(str(part) for part in (label, words) if part) or "model"
+                told = words(model, keys if keys or label else _ALONE)
+                names[number] = ": ".join(str(part) for part in (label, told) if part) or "model"
     return [names[number] for number in range(len(entries))]
 
 
-def _words(model: Model, keys: Sequence[str]) -> str:
+def words(model: Model, keys: Sequence[str]) -> str:
+    """These settings in short: `posmi, cosine, window=2`."""
     pairs = {key: spelt(model[key]) for key in keys if key in model}
     plain = [pairs.pop(key) for key in _SELF_EXPLAINING if key in pairs]
     return ", ".join([*(word for word in plain if word not in pairs), *map("=".join, pairs.items())])

@@ -25,7 +25,6 @@ TOP = 5
 _FEW = 3
 """Up to this many models stand side by side, each with both of its scores."""
 _WIDTH = 80
-_SETTINGS_WIDTH = 48
 
 
 def ranking(results: ResultSet, standings: Sequence[Aggregate], title: str) -> list[Table]:
@@ -38,25 +37,15 @@ def ranking(results: ResultSet, standings: Sequence[Aggregate], title: str) -> l
     ]
     uneven = {name for name in datasets if len(coverages(standings, name)) > 1}
     names = sum(1 + max(len(key), *(len(str(row[j])) for row in rows)) for j, key in enumerate(keys, 1))
-    if names > _SETTINGS_WIDTH:  # one name can be wrapped, where columns would be split from their scores
-        everyone = short_names([selectors.settings(s) for s in results.aggregates])
-        called = dict(zip(results.aggregates, everyone, strict=True))
-        authors = ["author"] * ("author" in keys)
-        columns = ["#", "model", *authors]
-        rows = [
-            [row[0], called[s], *setting_cells(selectors.settings(s), authors)]
-            for row, s in zip(rows, standings, strict=True)
-        ]
     if len(results.aggregates) > _FEW and 10 + names + 7 * len(datasets) + 7 * len(uneven) <= _WIDTH + 5:
         return [_with_datasets(results, standings, Table(columns, rows, f"{title}: score_all"), uneven)]
-    naming = len(columns)
     columns += ["score_all", "score", "95% interval"]
     for row, s in zip(rows, standings, strict=True):
         row += [Cell(s.score_all, bold=row[0] == 1), s.score, interval_cell(s.interval)]
         if len(results.aggregated) == 1:
             row.append(covered_cell(s.results.get(results.aggregated[0])))
     columns += ["covered"] * (len(results.aggregated) == 1)
-    table = Table(columns, rows, f"{title}: {ranked_on(results)}", keys=naming)
+    table = Table(columns, rows, f"{title}: {ranked_on(results)}", keys=1 + len(keys), fold=True)
     return [table, _by_dataset(results, standings)] if len(datasets) > 1 else [table]
 
 

@@ -172,6 +172,8 @@ class Table(Report):
     """How many columns name a row. They are repeated if a terminal must split the table."""
     abbreviate: bool = False
     """Whether a narrow terminal should shorten the headings rather than split the table."""
+    fold: bool = False
+    """Whether it should join the key columns after the first, which are settings, into one that can wrap."""
 
     def tables(self) -> Sequence["Table"]:
         return [self]

@@ -1,7 +1,7 @@
 """Lay tables out in a given number of columns, without ever cutting a value short.
 
-A table that is too wide first has its prose wrapped or its headings shortened, and is then split.
-A file or a pipe has no edge, so there each table stays in one piece, with each row's name on one line.
+A table that is too wide first has its settings folded, its prose wrapped or its headings shortened, and is
+then split. A file or a pipe has no edge, so there it stays whole, with each row's name on one line.
 """
 
 import textwrap
@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 import attrs
 from rich.cells import cell_len
 
+from vsmeval.report.names import words
 from vsmeval.report.tables import Cell, Table, colours, printable
 
 Piece = tuple[str, str]
@@ -51,7 +52,10 @@ def pieces(tables: Sequence[Table], edge: int | None, rule: str) -> Iterator[Pie
             yield from ((line, "bold"), ("\n", ""))
         notes = list(table.notes)
         if table.rows:
-            columns = [_column(table, j, numeric) for j, numeric in enumerate(table.numeric)]
+            columns = _columns(table)
+            if edge and table.fold and table.keys > 2 and _span(columns, 1) > edge:
+                table = _folded(table)
+                columns = _columns(table)
             if table.abbreviate:
                 notes[:0] = _abbreviate(columns[table.keys :], width - _span(columns[: table.keys], 1) - 1)
             _wrap_prose(columns, width, 0 if edge else table.keys)
@@ -71,6 +75,21 @@ def pieces(tables: Sequence[Table], edge: int | None, rule: str) -> Iterator[Pie
 def _wrap(text: str, width: int, indent: str = "") -> list[str]:
     wrapper = textwrap.TextWrapper(width, "", indent, break_long_words=False, break_on_hyphens=False)
     return wrapper.wrap(printable(text)) or [""]
+
+
+def _folded(table: Table) -> Table:
+    keys = table.columns[1 : table.keys]
+    settings = (
+        {k: text for k, text in zip(keys, map(str, row[1:]), strict=False) if text} for row in table.rows
+    )
+    rows = [
+        [row[0], words(own, keys), *row[table.keys :]] for row, own in zip(table.rows, settings, strict=True)
+    ]
+    return Table([table.columns[0], "model", *table.columns[table.keys :]], rows, table.caption, keys=2)
+
+
+def _columns(table: Table) -> list[_Column]:
+    return [_column(table, j, numeric) for j, numeric in enumerate(table.numeric)]
 
 
 def _column(table: Table, j: int, numeric: bool) -> _Column:

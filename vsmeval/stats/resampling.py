@@ -70,7 +70,9 @@ def _scores(
         generator(*key, span.start), size if units is None else units.max() + 1, span.stop - span.start
     )
     drawn = np.ascontiguousarray(drawn, np.uint8)
-    return scorer(drawn if units is None else math.prod(drawn[unit] for unit in units.T))
+    return scorer(
+        drawn if units is None else functools.reduce(np.multiply, (drawn[unit] for unit in units.T))
+    )
 
 
 def _credits(outcomes: Sequence[Outcome], items: Items, runtime: Runtime) -> Scorer:
