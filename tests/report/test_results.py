@@ -152,7 +152,7 @@ def test_showing_results_imports_nothing_heavy():
 
 def test_many_settings_are_folded_for_a_narrow_window_only():
     axes = {key: [1, 2] for key in ("max_contexts", "skip_contexts", "min_count", "max_vocab")}
-    results = Results(matrix(["posmi"], ["cosine", "correlation"], ["men"], **axes))
+    results = Results(matrix(["posmi"], ["cosine", "correlation"], **axes))
     narrow, whole = results.render("table", 80), results.render("table", None)
     assert max(map(len, narrow.splitlines())) <= 80 and "split" not in narrow
     assert "correlation, max_contexts=" in narrow

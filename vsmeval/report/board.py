@@ -198,9 +198,13 @@ def _pooled(results: ResultSet, contender: Contender) -> Aggregate:
     return attrs.evolve(_mean(runs), model=contender.model, results=found)
 
 
+def _figures(run: Aggregate | Result) -> tuple[Any, ...]:
+    return run.score, run.score_all, *(run.interval or ())
+
+
 def _mean(runs: Sequence[_Scored]) -> _Scored:
     """The interval joins the error from the items, which the runs share, to that of a mean over seeds."""
-    figures: list[tuple[Any, ...]] = [(run.score, run.score_all, *(run.interval or ())) for run in runs]
+    figures = [_figures(run) for run in runs]
     score, score_all, low, high = map(statistics.fmean, zip(*figures, strict=True))
     luck = Z95 * statistics.stdev(row[0] for row in figures) / math.sqrt(len(runs))
     interval = max(score - math.hypot(score - low, luck), -1), min(score + math.hypot(high - score, luck), 1)
