@@ -9,7 +9,7 @@ import statistics
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
-from typing import SupportsInt
+from typing import Any, SupportsInt
 
 import attrs
 import numpy as np
@@ -245,7 +245,7 @@ class Table:
             self.error("this line is skipped as a title or a header. If it is one, start it with #.", line)
         )
 
-    def refuse(self, faulty: NDArray[np.bool_], lines: Ids, cause: str) -> None:
+    def refuse(self, faulty: Any, lines: Ids, cause: str) -> None:
         """Raise for the first row that is faulty, if any is."""
         if faulty.any():
             raise self.error(cause, lines[faulty.argmax()])

@@ -72,8 +72,8 @@ def _triangle(matrix: Matrix, runtime: Runtime) -> Callable[[Measurer], NDArray[
 
     @functools.lru_cache(maxsize=2)
     def pairs(first: int, stop: int, step: int) -> Pairs:
-        sides = np.triu_indices(stop - first, 1, len(sizes) - first)
-        return Pairs(matrix[first:], *sides[::step], runtime=runtime)
+        left, right = np.triu_indices(stop - first, 1, len(sizes) - first)[::step]
+        return Pairs(matrix[first:], left, right, runtime)
 
     def measure(measurer: Measurer) -> NDArray[np.float64]:
         similarities = np.zeros(starts[-1])
