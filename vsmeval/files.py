@@ -34,11 +34,16 @@ class Decoding(NamedTuple):
 UTF8 = Decoding()
 
 
+def _as_path(path: str | os.PathLike[str]) -> Path:
+    """A copy would be parsed anew, which tells on a folder of many files."""
+    return path if isinstance(path, Path) else Path(path)
+
+
 @attrs.frozen
 class Source:
     """A user's file, perhaps compressed or inside a zip archive, and how its bytes become text."""
 
-    path: Path = attrs.field(converter=Path)
+    path: Path = attrs.field(converter=_as_path)
     encoding: str = attrs.field(default=UTF8.encoding)
     errors: str = UTF8.errors
     member: str | None = None
@@ -209,7 +214,7 @@ def typed_path(spec: str | os.PathLike[str]) -> Path:
 
 def refuse_pipe(path: Path) -> None:
     """Call it before opening an input, as opening a pipe may wait for ever."""
-    if path.is_fifo() or path.is_char_device():
+    if not path.is_file() and (path.is_fifo() or path.is_char_device()):
         raise InputError(path, "it is read more than once, so it cannot be a pipe. Save it to a file.")
 
 

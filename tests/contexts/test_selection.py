@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from contexts.slow import as_corpus, plain
+from fuzzing import fuzz
 
 from vsmeval.corpus import wordnet
 from vsmeval.corpus.stopwords import stop_list
@@ -51,6 +52,13 @@ def test_a_bad_stop_list_is_refused(tmp_path, content):
     (tmp_path / "stop.txt").write_bytes(content)
     with pytest.raises(InputError, match=r"stop\.txt"):
         stop_list(str(tmp_path / "stop.txt"), "en")
+
+
+def test_fuzz_stop_lists(tmp_path):
+    def check(path):
+        assert all(word.split() == [word] for word in stop_list(str(path), "en"))
+
+    fuzz(tmp_path / "stop.txt", [b'# mine\nthe | article\n["of", "a"];\tto'], check)
 
 
 def test_a_stop_list_costs_no_heavy_import():

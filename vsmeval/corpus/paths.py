@@ -1,8 +1,9 @@
 """The files that a corpus's name on the command line stands for."""
 
 # A folder may hold a million files, and pathlib is several times slower than these functions.
-# ruff: noqa: PTH109, PTH110, PTH113, PTH118, PTH206, PTH207
+# ruff: noqa: PTH110, PTH113, PTH206, PTH207
 
+import functools
 import glob
 import os
 from pathlib import Path
@@ -24,8 +25,8 @@ def expand(spec: str | Path) -> list[Path]:
     files = sorted(found, key=lambda file: file.split(os.sep))
     if not files:
         raise InputError(spec, "the corpus is empty: the folder holds no files.")
-    here = os.getcwd()
-    return [Path(os.path.join(here, file)) for file in files]
+    folder_at = functools.cache(lambda folder: Path(folder).absolute())
+    return [folder_at(folder) / name for folder, name in map(os.path.split, files)]
 
 
 def _files(path: str, above: tuple[str, ...]) -> list[str]:

@@ -134,12 +134,14 @@ def _starts_like(pattern: str, most_lines: str = "", share: float = 0.5) -> Call
     """
     compiled = functools.cache(lambda: re.compile(pattern))
 
-    def is_most(start: str) -> bool:
+    def recognises(start: str) -> bool:
+        if not compiled().match(start):
+            return False
         from vsmeval.corpus.blocks import content_lines, mostly
 
         return not most_lines or mostly(most_lines, content_lines(start), share)
 
-    return lambda start: bool(compiled().match(start)) and is_most(start)
+    return recognises
 
 
 def _are_counts(start: str) -> bool:
