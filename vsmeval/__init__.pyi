@@ -13,6 +13,7 @@ from .api.new import new as new
 from .api.reproduce import reproduce as reproduce
 from .api.run import dry_run as dry_run
 from .api.run import run as run
+from .arrays import ratio as ratio
 from .checks import check as check
 from .corpus.model import Corpus as Corpus
 from .corpus.model import Stretch as Stretch
@@ -55,4 +56,3 @@ from .space.lexicon import Needs as Needs
 from .space.open import OpenSpace as OpenSpace
 from .space.pairs import Measurer as Measurer
 from .space.pairs import Pairs as Pairs
-from .space.pairs import ratio as ratio

@@ -6,7 +6,6 @@ import traceback
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Protocol, TypeVar
@@ -115,6 +114,8 @@ class Runtime:
                 self.check()
                 yield function(item)
             return
+        from concurrent.futures import Future, ThreadPoolExecutor
+
         pool = ThreadPoolExecutor(self.jobs, initializer=setattr, initargs=(_worker, "busy", True))
         pending: deque[Future[R]] = deque()
         try:

@@ -6,8 +6,7 @@ import random
 import pytest
 from contexts.slow import Oracle, Token, as_corpus, blocks_of, made_up, sentences, tokens
 
-from vsmeval.builtin.contexts.dependency import dependency
-from vsmeval.builtin.contexts.document import document
+from vsmeval.builtin.contexts import dependency, document
 from vsmeval.builtin.readers import read_conllu, read_ngrams, read_pmb
 from vsmeval.corpus.build import read_corpus
 from vsmeval.corpus.model import Corpus

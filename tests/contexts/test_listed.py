@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 from contexts.slow import Oracle, Token, as_corpus, made_up, parsed, plain, sentences, tokens
 
-from vsmeval.builtin.contexts.dependency import dependency
-from vsmeval.builtin.contexts.document import document
+from vsmeval.builtin.contexts import dependency, document
 from vsmeval.corpus.build import read_corpus
 from vsmeval.corpus.subset import first_tokens
 from vsmeval.corpus.tokenizing import Tokenizing

@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from vsmeval.arrays import ratio
 from vsmeval.builtin.tasks import vsmeval_tasks
 from vsmeval.files import Source
 from vsmeval.space.base import DenseSpace
-from vsmeval.space.pairs import Measurer, ratio
+from vsmeval.space.pairs import Measurer
 
 
 @pytest.fixture

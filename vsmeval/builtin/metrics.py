@@ -1,14 +1,19 @@
 """The metrics of Kiela & Clark (2014). A ratio whose denominator is 0 is 0."""
 
+from __future__ import annotations
+
 import math
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 
 from vsmeval.plugin.contracts import Metric
 from vsmeval.plugin.hooks import hookimpl
 from vsmeval.plugin.parameters import Range
-from vsmeval.space.pairs import Floats, Pairs, ratio
+
+if TYPE_CHECKING:
+    from vsmeval.space.pairs import Pairs
+from vsmeval.arrays import Floats, ratio
 
 _SCALE = math.sqrt(2 * math.log(2))
 

@@ -1,14 +1,19 @@
 """The weighters of Kiela & Clark (2014). The manual says where their print had to be interpreted."""
 
-from typing import Annotated
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 
-from vsmeval.counts.cells import Cells, Floats
+from vsmeval.arrays import Floats
 from vsmeval.plugin.contracts import Weighter
 from vsmeval.plugin.hooks import hookimpl
 from vsmeval.plugin.parameters import Range
-from vsmeval.space.pairs import ratio
+
+if TYPE_CHECKING:
+    from vsmeval.counts.cells import Cells
+from vsmeval.arrays import ratio
 
 
 def _ln(x: Floats) -> Floats:

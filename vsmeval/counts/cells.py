@@ -10,13 +10,12 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from vsmeval.counts.sparse import Rows, read_only, reduce_runs
+from vsmeval.arrays import Floats, read_only, reduce_runs
+from vsmeval.counts.sparse import Rows
 from vsmeval.errors import PluginError
 
 if TYPE_CHECKING:
     from vsmeval.counts.matrix import Counts
-
-Floats = NDArray[np.float64]
 
 
 @attrs.frozen(eq=False)

@@ -13,9 +13,10 @@ import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
-from vsmeval.counts.cells import Cells, Floats, Formula
+from vsmeval.arrays import Floats, even_slices
+from vsmeval.counts.cells import Cells, Formula
 from vsmeval.counts.counter import Counter
-from vsmeval.counts.sparse import Rows, even_slices
+from vsmeval.counts.sparse import Rows
 from vsmeval.runtime import Runtime
 from vsmeval.store import digest
 

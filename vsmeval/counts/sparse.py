@@ -1,8 +1,7 @@
-"""Sparse rows as plain arrays, and how to cut them into even pieces of work."""
+"""Sparse rows as plain arrays."""
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -12,27 +11,6 @@ from numpy.typing import NDArray
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
-
-
-def read_only(array: NDArray) -> NDArray:
-    """A view that can be shared with plugins."""
-    view = array.view()
-    view.flags.writeable = False
-    return view
-
-
-def even_slices(sizes: NDArray[np.integer], limit: int) -> list[slice]:
-    """Runs of consecutive items whose sizes add up to about `limit`. There is always at least one."""
-    before = np.cumsum(sizes, dtype=np.int64) - sizes
-    cuts = np.flatnonzero(np.diff(before // limit)) + 1
-    return [slice(*bounds) for bounds in itertools.pairwise([0, *cuts.tolist(), len(sizes)])]
-
-
-def reduce_runs(values: NDArray, sizes: NDArray[np.integer], ufunc: np.ufunc = np.add) -> NDArray[np.float64]:
-    """`ufunc` over consecutive runs of `values` with those sizes; 0 for an empty run."""
-    out, filled = np.zeros(len(sizes)), sizes > 0
-    out[filled] = ufunc.reduceat(values, (np.cumsum(sizes) - sizes)[filled])
-    return out
 
 
 @attrs.frozen(eq=False)

@@ -15,8 +15,9 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
+from vsmeval.arrays import even_slices
 from vsmeval.corpus.model import Corpus
-from vsmeval.counts.sparse import Rows, even_slices
+from vsmeval.counts.sparse import Rows
 from vsmeval.errors import UnavailableError, UndefinedError, VsmevalError
 from vsmeval.runtime import Runtime
 

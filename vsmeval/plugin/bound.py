@@ -11,7 +11,8 @@ from typing import Any
 import attrs
 import numpy as np
 
-from vsmeval.counts.cells import Cells, Floats, Formula
+from vsmeval.arrays import Floats
+from vsmeval.counts.cells import Cells, Formula
 from vsmeval.counts.matrix import Counts
 from vsmeval.errors import PluginError, VsmevalError, is_disk_full
 from vsmeval.files import content_hash, is_hidden

@@ -39,7 +39,9 @@ class Origin:
     @functools.cached_property
     def code(self) -> str:
         """Identifies the code that runs. If the files changed after they were loaded, nothing can."""
-        if self.root and (self.package == CORE or self.loaded == code_hash.__wrapped__(self.root)):
+        if self.root and self.package == CORE:
+            return digest(code_hash(self.root), self.version)
+        if self.root and self.loaded == code_hash.__wrapped__(self.root):
             return digest(self.loaded, self.version)
         return volatile_key()
 
@@ -71,12 +73,12 @@ class Registry:
         ]
         for package, version, point in sorted(points, key=lambda p: (p[0] != CORE, p[0], p[2].name)):
             try:
-                imported = package != CORE and point.module in sys.modules
+                imported = point.module in sys.modules
                 module = point.load()
                 root = _root(point.module)
-                if root not in _LOADED:
+                if package != CORE and root not in _LOADED:
                     _LOADED[root] = None if imported and _edited_since_start(root) else code_hash(root)
-                registry._register(module, Origin(package, version, root, _LOADED[root]))
+                registry._register(module, Origin(package, version, root, _LOADED.get(root)))
             except (Exception, SystemExit) as error:
                 registry.failures.append(Failure(package, describe(error), error))
         for path in files:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from vsmeval.counts.sparse import read_only
+from vsmeval.arrays import read_only
 from vsmeval.jit import kernel
 
 

@@ -10,19 +10,13 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from vsmeval.counts.sparse import even_slices, read_only, reduce_runs
+from vsmeval.arrays import Floats, even_slices, ratio, read_only, reduce_runs
 from vsmeval.runtime import Runtime
-from vsmeval.space.sides import Floats, RowSums, Side
+from vsmeval.space.sides import RowSums, Side
 
 BATCH_CELLS = 1 << 20
 """How many stored values one call of the merging loop visits."""
 _KEPT_CELLS = 1 << 26
-
-
-def ratio(numerator: Any, denominator: Any) -> Floats:
-    """numerator / denominator, and 0 where the denominator is 0."""
-    out = np.zeros(np.broadcast_shapes(np.shape(numerator), np.shape(denominator)))
-    return np.divide(numerator, denominator, out=out, where=np.not_equal(denominator, 0))
 
 
 @attrs.frozen

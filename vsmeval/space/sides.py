@@ -8,10 +8,9 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from vsmeval.counts.sparse import Rows, even_slices, reduce_runs
+from vsmeval.arrays import Floats, even_slices, reduce_runs
+from vsmeval.counts.sparse import Rows
 from vsmeval.runtime import Runtime
-
-Floats = NDArray[np.float64]
 
 _CELLS = 1 << 17
 """How many values are summed at a time, so that temporaries stay in the processor's cache."""

@@ -11,9 +11,10 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from vsmeval.counts.cells import Floats, Formula
+from vsmeval.arrays import Floats, even_slices
+from vsmeval.counts.cells import Formula
 from vsmeval.counts.matrix import Counts
-from vsmeval.counts.sparse import Rows, even_slices
+from vsmeval.counts.sparse import Rows
 from vsmeval.space.base import Space
 
 if TYPE_CHECKING:

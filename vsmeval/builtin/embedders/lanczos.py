@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from scipy import linalg, sparse
 from threadpoolctl import threadpool_limits
 
-from vsmeval.counts.sparse import even_slices
+from vsmeval.arrays import even_slices
 from vsmeval.runtime import Runtime
 from vsmeval.store import digest
 

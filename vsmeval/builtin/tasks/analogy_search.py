@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
+from vsmeval.arrays import ratio
 from vsmeval.builtin.tasks.analogy_kernels import search, sparse_products
 from vsmeval.data.grid import Ids
 from vsmeval.runtime import Runtime
 from vsmeval.space.base import Matrix, Space
-from vsmeval.space.pairs import Pairs, ratio
+from vsmeval.space.pairs import Pairs
 
 Cosines = Callable[[Matrix], NDArray[np.float32]]
 """From a block of candidates to the cosine of each question word (row) with each of them (column)."""

@@ -6,10 +6,10 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from vsmeval.arrays import even_slices
 from vsmeval.builtin.tasks import lookup
 from vsmeval.builtin.tasks.categorisation_files import Members
 from vsmeval.builtin.tasks.lookup import Found
-from vsmeval.counts.sparse import even_slices
 from vsmeval.data.grid import Ids
 from vsmeval.errors import UndefinedError
 from vsmeval.plugin.explanation import Explanation

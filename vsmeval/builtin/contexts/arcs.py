@@ -1,7 +1,6 @@
 """Syntactic neighbours as contexts."""
 
 from collections.abc import Callable
-from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,13 +10,7 @@ from vsmeval.corpus.model import Stretch
 from vsmeval.counts.events import Events
 
 
-def dependency(
-    stretch: Stretch,
-    *,
-    labelled: Annotated[bool, "whether a context names its relation and direction"] = True,
-    collapse: Annotated[bool, "fold each preposition into the arc across it (Levy & Goldberg 2014)"] = False,
-) -> Events:
-    """A word's head and dependents, as `head/relation^-1` and `dependent/relation`."""
+def arcs(stretch: Stretch, labelled: bool, collapse: bool) -> Events:
     heads = stretch.heads
     if collapse:
         heads, relations, names = _collapsed(stretch)

@@ -1,0 +1,36 @@
+"""Small operations on NumPy arrays that every stage uses."""
+
+import itertools
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+
+def ratio(numerator: Any, denominator: Any) -> Floats:
+    """numerator / denominator, and 0 where the denominator is 0."""
+    out = np.zeros(np.broadcast_shapes(np.shape(numerator), np.shape(denominator)))
+    return np.divide(numerator, denominator, out=out, where=np.not_equal(denominator, 0))
+
+
+def read_only(array: NDArray) -> NDArray:
+    """A view that can be shared with plugins."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
+def even_slices(sizes: NDArray[np.integer], limit: int) -> list[slice]:
+    """Runs of consecutive items whose sizes add up to about `limit`. There is always at least one."""
+    before = np.cumsum(sizes, dtype=np.int64) - sizes
+    cuts = np.flatnonzero(np.diff(before // limit)) + 1
+    return [slice(*bounds) for bounds in itertools.pairwise([0, *cuts.tolist(), len(sizes)])]
+
+
+def reduce_runs(values: NDArray, sizes: NDArray[np.integer], ufunc: np.ufunc = np.add) -> Floats:
+    """`ufunc` over consecutive runs of `values` with those sizes; 0 for an empty run."""
+    out, filled = np.zeros(len(sizes)), sizes > 0
+    out[filled] = ufunc.reduceat(values, (np.cumsum(sizes) - sizes)[filled])
+    return out
