@@ -87,10 +87,18 @@ def test_a_bad_file_fails_the_command_and_keeps_the_old_page(submissions, tmp_pa
 
 
 @pytest.mark.parametrize(
-    "link", ["javascript:alert(1)", "data:text/html,x", "//example.org", "https://a\nb", "http://"]
+    "link",
+    [
+        "javascript:alert(1)",
+        "data:text/html,x",
+        "//example.org",
+        "https://a\nb",
+        "http://",
+        pytest.param("[" * 2000, id="long"),
+    ],
 )
 def test_only_web_links_are_published(link):
-    with pytest.raises(VsmevalError, match="link of 'mine'"):
+    with pytest.raises(VsmevalError, match="^The link of 'mine'.{1,300}$"):
         leaderboard(Results(entry("mine", 1.0, link=link)))
 
 
@@ -121,6 +129,14 @@ def test_names_stay_text_on_the_page():
     assert (page.count("<script"), page.count("</script"), page.count("<svg")) == (2, 2, 3)
     assert HOSTILE in [row["name"] for row in page_data(board)["rows"]]
     assert f"\n'{HOSTILE}," in re.sub(r"\n\d+,", "\n", board.render("csv"))
+
+
+def test_a_name_that_is_not_text_is_spelt_out_on_the_page():
+    name = "caf\udce9\x1b"  # as Python gives the name of a file in Latin-1
+    rows = matrix(["posmi"], ["cosine"], [name], **{name: [1, 2]})
+    rows = [attrs.evolve(row, info=attrs.evolve(row.info, task=name)) for row in rows]
+    page = leaderboard(Results(rows)).render("html").encode()
+    assert rb"caf\udce9\x1b" in page and b"\x1b" not in page
 
 
 def test_the_command_is_quoted_and_shows_no_absolute_path(tmp_path, monkeypatch):

@@ -63,7 +63,7 @@ class Leaderboard(Report):
             if link and not (_WEB_LINK.fullmatch(link) and link.isprintable()):
                 whose = row.provenance.label or row.provenance.author or "an entry"
                 raise VsmevalError(
-                    f"The link of {whose!r} must start with https:// or http://, but is {link!r}."
+                    f"The link of {whose!r:.200} must start with https:// or http://, but is {link!r:.200}."
                 )
 
     @functools.cached_property

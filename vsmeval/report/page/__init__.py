@@ -50,7 +50,14 @@ def page(board: Leaderboard) -> str:
         notes=map(printable, board.notes),
         data=_data(board),
         plain=markup.html(board.table(_PLAIN_ROWS)),
-        charts=[(chart, figures.inline_svg(chart.draw(), chart.name)) for chart in charts(board)],
+        charts=[
+            (
+                printable(chart.title),
+                printable(chart.caption),
+                figures.inline_svg(chart.draw(), ascii(chart.name)),
+            )
+            for chart in charts(board)
+        ],
         style=style,
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -69,7 +76,7 @@ def _facts(board: Leaderboard) -> list[tuple[str, str, str]]:
         if len(results.aggregated) == 1
         else notes.counted(len(results.aggregated), "dataset")
     )
-    facts = [("Best model", printable(best.name), f"{best.standing.score_all:z.3f} on {basis}")]
+    facts = [("Best model", printable(best.name), f"{best.standing.score_all:z.3f} on {printable(basis)}")]
     if others:
         verdict = (
             "These datasets cannot tell them from the best."
@@ -92,7 +99,7 @@ def _data(board: Leaderboard) -> dict[str, Any]:
         {
             "name": printable(name),
             "best": _rounded(best.get(name)),
-            "about": _about(results, examples.get(name)),
+            "about": printable(_about(results, examples.get(name))),
             "citation": printable(" ".join(examples[name].info.citation.split())) if name in examples else "",
         }
         for name in results.datasets
