@@ -4,11 +4,12 @@ import codecs
 import functools
 import io
 import os
+import stat
 import uuid
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from lzma import LZMAError
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, cast
@@ -153,7 +154,8 @@ class Source:
                 raise
             raise InputError(self.path, "there is no such file.") from None
         except damage as error:
-            raise InputError(str(self), f"the compressed file is cut off or damaged ({error}).") from error
+            cause = f"the compressed file is cut off or damaged ({error!s:.100})."  # it may quote the bytes
+            raise InputError(str(self), cause) from error
         except OSError as error:
             if error.errno is None:  # gzip and bz2 report damage so
                 raise InputError(str(self), f"the compressed file is damaged ({error}).") from error
@@ -214,8 +216,9 @@ def typed_path(spec: str | os.PathLike[str]) -> Path:
 
 def refuse_pipe(path: Path) -> None:
     """Call it before opening an input, as opening a pipe may wait for ever."""
-    if not path.is_file() and (path.is_fifo() or path.is_char_device()):
-        raise InputError(path, "it is read more than once, so it cannot be a pipe. Save it to a file.")
+    with suppress(OSError):  # reading will say what is wrong
+        if stat.S_IFMT(path.stat().st_mode) in (stat.S_IFIFO, stat.S_IFCHR):
+            raise InputError(path, "it is read more than once, so it cannot be a pipe. Save it to a file.")
 
 
 def is_hidden(relative: Path | str) -> bool:

@@ -54,6 +54,20 @@ def test_a_word_list_with_row_numbers_out_of_order_is_refused(read, matrix, rows
         read(matrix)
 
 
+def test_a_counted_word_may_be_a_unicode_space(read, matrix):
+    matrix.with_suffix(".vocab").write_text("\u2028 9\n\xa0 5\nsky 2\n", "utf-8")
+    assert read(matrix).words == ["\u2028", "\xa0", "sky"]
+
+
+def test_a_damaged_archive_s_bytes_are_not_quoted_at_length(read, tmp_path):
+    np.savez(tmp_path / "m.npz", words=WORDS, vectors=VALUES)
+    content = bytearray((tmp_path / "m.npz").read_bytes())
+    content[27] = 8  # the length of the first member's name
+    with pytest.raises(InputError, match="damaged") as caught:
+        read(bytes(content), "bad.npz")
+    assert len(caught.value.cause) < 200
+
+
 def test_the_word_list_is_a_companion(read, matrix):
     general = matrix.with_name("vocab.txt")
     general.write_text("a\nb\nc\n")

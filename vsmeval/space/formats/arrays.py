@@ -149,7 +149,7 @@ def _listed_words(listing: Source, rows: Rows) -> Iterator[str]:
 
     if not all(map(_COUNTED_WORD.fullmatch, lines())):
         return lines()
-    if _is_shuffled_index(np.fromiter((line.rsplit(None, 1)[1] for line in lines()), float)):
+    if _is_shuffled_index(np.fromiter((line.split()[-1] for line in lines()), float)):
         cause = "its numbers are the words' rows, but it is not in their order. Sort it by them."
         raise InputError(str(listing), cause)
     return (line.rstrip("0123456789")[:-1].rstrip(" \t") for line in lines())

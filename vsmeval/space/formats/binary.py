@@ -69,5 +69,5 @@ class Records:
         content, self.rest = self.rest[:size], self.rest[size:]
         content += self._stream.read(size - len(content))
         if len(content) < size:
-            raise self._rows.error("the file is cut off.")
+            raise self._rows.error("the model is cut off.")
         return content
