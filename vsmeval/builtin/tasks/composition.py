@@ -45,7 +45,7 @@ def _composed(items: PhrasePairs, words: Found, operator: Operator) -> Found:
     """A vector for each phrase whose two words are known."""
     rows = words.rows[items.phrases]
     known = (rows >= 0).all(axis=1)
-    u, v = (words.matrix[column].astype(np.float64) for column in rows[known].T)
+    u, v = (words.matrix[column].astype(np.float64, copy=False) for column in rows[known].T)
     matrix = operator.function(u, v) if known.any() else u
     if len(getattr(matrix, "shape", ())) != 2 or matrix.shape[0] != u.shape[0]:
         raise PluginError(f"The operator {operator.name!r} must return a matrix with a row for each phrase.")

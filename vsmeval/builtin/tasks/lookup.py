@@ -37,9 +37,9 @@ def unknown_words(words: Sequence[str], known: NDArray[np.bool_], uses: Ids) -> 
 
 
 def tidy(matrix: Matrix) -> Matrix:
-    """A computed matrix in the form that metrics take: if sparse, sorted and without stored zeros."""
+    """Put a new matrix in the form that metrics take: if sparse, sorted and without stored zeros."""
     if not isinstance(matrix, np.ndarray):
-        matrix = matrix.tocsr(copy=True)
+        matrix = matrix.tocsr()
         matrix.sum_duplicates()
         matrix.eliminate_zeros()
     return matrix
