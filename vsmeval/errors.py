@@ -2,13 +2,22 @@
 
 import difflib
 import errno
+import re
 from collections.abc import Iterable
 from os import PathLike
 from typing import TypeGuard
 
 
+def _brief(message: str) -> str:
+    """A message may quote a damaged file, in which one word can be of any length."""
+    return re.sub(r"(?<!\S)(\S{200})\S{100,}(\S{100})", r"\1…\2", message)
+
+
 class VsmevalError(Exception):
     """Something that the user can put right. The message gives the thing, the cause and the remedy."""
+
+    def __str__(self) -> str:
+        return _brief(super().__str__())
 
 
 class UsageError(VsmevalError):
@@ -24,7 +33,7 @@ class InputError(VsmevalError):
 
     def __str__(self) -> str:
         place = self.source if self.line is None else f"{self.source}, line {self.line}"
-        return f"{place}: {self.cause}"
+        return _brief(f"{place}: {self.cause}")
 
 
 class UnavailableError(VsmevalError):

@@ -52,6 +52,12 @@ def test_a_study_file_runs_its_blocks_less_its_exclusions_from_any_folder(toy, t
     [
         ("dim = 3", "dims = 3", "line 15: Unknown key 'dims'. Did you mean dim"),
         ("dim = 3", "dim = -3", "line 15: --dim must be"),
+        pytest.param("dim = 3", "dim = " + "[" * 2000, "not valid TOML", id="deep"),
+        pytest.param("dim = 3", "dim = " + "9" * 5000, "not valid TOML", id="long"),
+        pytest.param('"cosine"\n', f'"{"x" * 5000}"\n', f"metric '{'x' * 199}…{'x' * 98}'.", id="quoted"),
+        ('corpus = "corpus.txt"', "jobs = 18446744073709551616", "line 1: jobs must be"),
+        ('"corpus.txt"', '"a\\u0000"', "is no path"),
+        ('"corpus.txt"', "2020", "line 1: --corpus takes a path or a name, in quotes"),
         ("dim = 3", "dim = true", "line 15: --dim must be"),
         ('metric = "cosine"', 'metric = "cosin"', "line 14: Unknown metric"),
         ("posmi.alpha = [", "posmi.alfa = [", "line 8: Unknown parameter"),

@@ -75,7 +75,7 @@ def choose(spec: str, base: Path, language: str, decoding: Decoding, registry: R
         if named or path.suffix or os.sep in spec:
             raise InputError(path, "there is no such file.")
         names = (name for dataset in registry.all("dataset") for name in (dataset.name, *dataset.aliases))
-        raise registry.unknown("dataset", spec, [*names, *known])
+        raise registry.unknown("dataset", spec, [*names, *known], "`vsmeval list datasets` shows the names.")
     place = place_of(spec, base)
     yield Choice(stem_of(place), str(place), task if named else None, decoding)
 

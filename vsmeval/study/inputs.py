@@ -105,6 +105,8 @@ class Inputs(dict[str, Input]):
 
     def _add_one(self, role: str, label: str | None, given: Any, base: Path, registry: Registry) -> str:
         if not isinstance(given, str | os.PathLike):
+            if not hasattr(given, "__iter__") and not hasattr(given, "__getitem__"):
+                raise UsageError(f"--{role} takes a path or a name, in quotes, not {given!r}.")
             same = (known for known in self.values() if known.value is given)
             found = next(same, Input(volatile_key(), value=given))
             return self._named(role, [label or ("sentences" if role == "corpus" else "vectors")], found)

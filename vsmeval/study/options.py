@@ -98,7 +98,9 @@ BLOCK: Mapping[str, Option] = {
 RUN: Mapping[str, Option] = {
     "preset": _text("Start from tuned settings: similarity or relatedness.", "NAME"),
     "plugin": _text("A Python file that defines plugins.", "FILE", commas=False),
-    "jobs": attrs.evolve(_count("Threads. [default: all cores]"), axis=False),
+    "jobs": Option(
+        "Threads. [default: all cores]", Parameter("", None, (int,), range=Range(1, 10_000)), "N", False
+    ),
     "memory": _text("The budget, such as 8GB. [default: 3/4 of the machine's]", "SIZE", axis=False),
     "device": _text("Where to train: cpu, or a GPU such as cuda.", "NAME", axis=False),
 }

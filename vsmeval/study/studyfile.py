@@ -23,7 +23,7 @@ def read_study(path: Path) -> tuple[Options, list[Options]]:
         text = stream.read()
     try:
         top = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         raise UsageError(f"{path}: this is not valid TOML: {error}.") from None
     lines = text.split("\n")
     starts = [n for n, line in enumerate(lines) if re.match(r"\s*\[\[\s*block\s*\]\]", line)]
