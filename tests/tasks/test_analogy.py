@@ -112,6 +112,12 @@ def test_units_are_the_word_pairs(outcome):
     assert len({*first, *second}) == 3
 
 
+def test_units_are_numbered_as_in_stored_results(outcome):
+    """Results whose units differ are taken for another revision of the data."""
+    units = outcome(": s\nman king woman queen\nsky yak man woman\n", ROYAL).units
+    assert units.tolist() == [[0, 3], [2, 1]]
+
+
 def test_other_metrics_are_undefined(outcome):
     with pytest.raises(UndefinedError, match="not for dice"):
         outcome(ASKED, ROYAL, Measurer("dice", lambda pairs: pairs.dot))

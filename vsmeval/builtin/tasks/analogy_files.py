@@ -79,11 +79,13 @@ def read(sources: list[Source]) -> Analogies:
             parts.append(((grid.texts, cells[:, :3]), (right, cells[:, 3]), (sections, section)))
     if not any(len(ids) for (_, ids), _, _ in parts):
         raise InputError(str(sources[0]), "the file holds no questions.")
-    (words, given), (answers, answer) = (gathered(part[i] for part in parts) for i in (0, 1))
+    # Stored results number their units by this order of words: every a, every b, every c, the answers.
+    words, given = gathered((texts, cells[:, i]) for i in range(3) for (texts, cells), _, _ in parts)
+    answers, answer = gathered(part[1] for part in parts)
     listed = numbered([*words, *itertools.chain.from_iterable(answers)])
     sets = np.split(listed[1][len(words) :], np.cumsum(list(map(len, answers[:-1])), dtype=np.intp))
     sections, section = names_of(part[2] for part in parts)
-    return Analogies(listed[0], given, answer, sets, section, sections, doubts)
+    return Analogies(listed[0], given.reshape(3, -1).T, answer, sets, section, sections, doubts)
 
 
 def _rows(file: Worded) -> tuple[Grid, Ids, tuple[list[str], Ids]]:
