@@ -173,7 +173,9 @@ class Pairs:
         if self._is_grid:
             gram = matrix[: left.max() + 1] @ matrix[: right.max() + 1].T
             return (gram if isinstance(gram, np.ndarray) else gram.toarray())[left, right]
-        products = (np.einsum("ij,ij->i", matrix[left[b]], matrix[right[b]]) for b in self._batches)
+        products = self.runtime.map(
+            lambda batch: np.einsum("ij,ij->i", matrix[left[batch]], matrix[right[batch]]), self._batches
+        )
         return np.concatenate(list(products))
 
     @functools.cached_property
