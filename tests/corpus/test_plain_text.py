@@ -79,7 +79,8 @@ def test_fuzz(tmp_path, monkeypatch):
             found = documents(read(path, reader="text", tokenizing=Tokenizing(tokenizer), jobs=1))
             assert found == by_definition(path.read_bytes().decode("utf-8-sig"), tokenizer)
 
-    fuzz(tmp_path / "corpus", ["".join(random.Random(0).choices(PIECES, k=150)).encode()], check, rounds=20)
+    sample = "".join(random.Random(0).choices(PIECES, k=150)).replace("\u0338", "")
+    fuzz(tmp_path / "corpus", [sample.encode()], check, rounds=20)
 
 
 def test_real_text_is_tokenised_by_the_definition(file, shared):
@@ -93,6 +94,7 @@ def test_real_text_is_tokenised_by_the_definition(file, shared):
     [
         ("Don’t pay 3.50. OK", Tokenizing(), [["don", "t", "pay", "3", "50"], ["ok"]]),
         ("B52 , x\u00a0y. z", Tokenizing("whitespace"), [["b52", ",", "x\u00a0y.", "z"]]),
+        ("a =\u0338b \u0338c", Tokenizing(), [["a", "b", "c"]]),
         ("B52s 1999", Tokenizing("letters"), [["b", "s"]]),
         ("Cafe\u0301 Café", Tokenizing(keep_case=True), [["Café", "Café"]]),
         ("IRMAK İki", Tokenizing(language="tr"), [["ırmak", "iki"]]),

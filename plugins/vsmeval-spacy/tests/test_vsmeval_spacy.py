@@ -155,3 +155,7 @@ def test_no_file_is_overwritten_unasked(source, tmp_path):
     assert ((tmp_path / "old").read_text("utf-8"), source.read_text("utf-8")) == ("old", OTTERS)
     with FileLock(tmp_path / ".out.lock"):
         assert "Another process" in run(source, "--out", tmp_path / "out").output
+
+
+def test_a_compression_that_cannot_be_written_is_refused(source, tmp_path):
+    assert "cannot be written as .zst" in run(source, "--out", tmp_path / "out.conllu.zst").output

@@ -49,6 +49,8 @@ def main(
     A line is a paragraph, and a blank line or a file's end ends a document. If the command is stopped,
     run it again to resume.
     """
+    if out.suffix.lower() in (".zst", ".zip"):
+        raise click.UsageError(f"--out cannot be written as {out.suffix}. Use .gz, .bz2 or .xz.")
     sources = files(text)
     if out.exists() and any(out.samefile(source) for source in sources):
         raise click.UsageError(f"--out {out} is also among the text to parse. Write it elsewhere.")

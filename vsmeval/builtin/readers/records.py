@@ -8,7 +8,8 @@ from vsmeval.files import Source
 
 LONGEST = 1 << 28
 """The most characters in a line that holds a whole document, or in one XML element."""
-_PIECE = 1 << 16
+_PIECE = 1 << 13
+"""Characters. With more, elements live long enough to set off full garbage collections."""
 
 
 def numbered_lines(source: Source) -> Iterator[tuple[int, str]]:
