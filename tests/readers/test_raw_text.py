@@ -224,8 +224,9 @@ def test_links_nested_without_end_are_no_hang():
     assert prose("[[a: " * 50_000 + "]]" * 50_000, {}).count("a") == 50_000
 
 
-def test_only_pages_of_wikitext_are_articles(tmp_path):
+def test_only_pages_with_wikitext_are_articles(tmp_path):
     data = "<page><title>Q1</title><ns>0</ns><revision><model>json</model><text>{}</text></revision></page>"
+    data += page("A stub", "")
     (tmp_path / "dump").write_text(DUMP.replace("<page>", f"{data}<page>"), "utf-8")
     assert documents(read(tmp_path / "dump")) == CLEAN
 
@@ -251,10 +252,10 @@ def test_real_pages_lose_their_markup(shared, name, pages):
     assert not {"curid", "nbsp", "colspan", "accessdate", "reflist", "onlyinclude"} & set(corpus.form.labels)
 
 
-@pytest.mark.parametrize("reader", dict(FORMATS))
+@pytest.mark.parametrize("reader", [*dict(FORMATS), "numbered"])
 def test_fuzz(tmp_path, monkeypatch, reader):
     monkeypatch.setattr(records, "_PIECE", 50)
-    samples = [content.encode() for name, content in FORMATS if name == reader]
+    samples = [content.encode() for name, content in FORMATS if name == reader] or [b"1\ta b\n2\tc\n"]
     if reader == "mediawiki":
         samples += [f"<mediawiki>{page('A', wikitext)}</mediawiki>".encode() for wikitext, _ in WIKITEXT]
     fuzz(tmp_path / "corpus", samples, lambda path: read_soundly(path, reader), rounds=20)

@@ -132,7 +132,8 @@ class CorpusWriter:
 
     def _flush(self) -> None:
         if self._gathered:
-            work = partial(*self._kind, self._gathered)
+            convert, *arguments = self._kind
+            work = partial(convert, *arguments, self._gathered)
             size, self._gathered, self._size = self._size, [], 0
             self._send(work, size)
 

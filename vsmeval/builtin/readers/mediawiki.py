@@ -19,7 +19,7 @@ def articles(source: Source, out: CorpusWriter, whole: bool) -> None:
         title, text = page.get("title", ""), page.get("text")
         prefix, colon, _ = title.partition(":")
         namespace = page.get("ns", namespaces.get(prefix, "0") if colon else "0")  # old dumps have no <ns>
-        if text is None or namespace.strip() != "0" or page.get("model", "wikitext") != "wikitext":
+        if not text or namespace.strip() != "0" or page.get("model", "wikitext") != "wikitext":
             return
         if "redirect" not in page and text[:9].lower() != "#redirect":
             out.text(f"{title}\n{prose(text, hidden)}")
