@@ -98,7 +98,7 @@ def test_a_bad_file_fails_the_command_and_keeps_the_old_page(submissions, tmp_pa
     ],
 )
 def test_only_web_links_are_published(link):
-    with pytest.raises(VsmevalError, match="^The link of 'mine'.{1,300}$"):
+    with pytest.raises(VsmevalError, match=r"^The link of 'mine'.{1,300}$"):
         leaderboard(Results(entry("mine", 1.0, link=link)))
 
 
