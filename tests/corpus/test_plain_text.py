@@ -46,7 +46,7 @@ def by_definition(text, tokenizer="words", wrapped=False):
                     c if unicodedata.category(c).startswith(categories) else " " for c in sentence
                 ).split()
                 for line in lines
-                for sentence in re.split(r"[.!?](?=\s)|[。।！？؟]", line)
+                for sentence in re.split(r"[.!?．](?=\s)|[。｡！？‼⁇⁈⁉।॥؟۔։።፧။។᙮᠃꘎]", line)
             ]
         found.append([[word.lower() for word in sentence] for sentence in sentences if sentence])
     return [document for document in found if document]

@@ -84,6 +84,7 @@ def test_the_text_field_can_be_named(tmp_path):
         ('{"text": "a"}\n{"text": "b', "line 2: this is not one whole JSON object"),
         ('{"text": "a"}\n[1]', "line 2: this is not a JSON object"),
         ('{"id": 1, "body": "a"}', "line 1: there is no field 'text'.*jsonl.field.*'body'"),
+        ('{"' + "x" * 900 + '": "a"}', "with one of 'x{39}.$"),
         ('{"text": 3}', "line 1: the field 'text' does not hold text"),
         ('<doc id="1" url="u">\na\n</doc>\n<doc id="2" url="u">\nb', "line 4: this <doc> has no </doc>"),
         ('<doc id="1" url="u">\na\n</doc>\nb', "line 4: this text is outside"),

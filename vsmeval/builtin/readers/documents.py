@@ -35,7 +35,7 @@ def _records(source: Source, field: str) -> Iterator[tuple[str, dict[str, Any]]]
         if not isinstance(record, dict):
             raise InputError(str(source), "this is not a JSON object.", number)
         if field not in record:
-            fields = ", ".join(map(repr, list(record)[:12])) or "none"
+            fields = ", ".join(f"{name!r:.40}" for name in list(record)[:12]) or "none"
             cause = f"there is no field {field!r}. Use --set jsonl.field=NAME, with one of {fields}."
             raise InputError(str(source), cause, number)
         if not isinstance(record[field], str | None):
