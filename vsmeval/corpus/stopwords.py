@@ -2,6 +2,7 @@
 
 import functools
 import importlib.util
+import os
 import re
 import warnings
 from collections.abc import Callable
@@ -38,7 +39,7 @@ def stop_list(
     elif choice == language.lower():
         warn(f"Language {language!r} has no stop list, so none is used. Give one with --stopwords FILE.")
         words = ()
-    elif typed_path(spec).exists():
+    elif os.path.exists(typed_path(spec)):  # noqa: PTH110 - a name may be no valid path
         words = _read(Source(typed_path(spec), *decoding))
     else:
         raise UsageError(
