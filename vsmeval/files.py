@@ -75,6 +75,10 @@ class Source:
         """The files of a zip archive, in order of name; any other file is its own only member."""
         if self.member or not self.path.name.lower().endswith(".zip"):
             return [self]
+        return self.unzipped()
+
+    def unzipped(self) -> list["Source"]:
+        """The same for an archive under any name, such as `.npz`."""
         with self._explained():
             listed = _archive(self.path).namelist()
         names = sorted(n for n in listed if not n.endswith("/") and not is_hidden(Path(n)))
@@ -202,7 +206,10 @@ def _archive(path: Path) -> zipfile.ZipFile:
 
 @functools.lru_cache(maxsize=1)
 def _open_archive(path: Path, version: object) -> zipfile.ZipFile:
-    archive = zipfile.ZipFile(path)
+    try:
+        archive = zipfile.ZipFile(path)
+    except UnicodeError as error:
+        raise zipfile.BadZipFile("a name in its index is not text") from error
     _require_plausible(path, path.stat().st_size, sum(member.file_size for member in archive.infolist()))
     return archive
 

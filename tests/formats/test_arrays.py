@@ -68,6 +68,13 @@ def test_a_damaged_archive_s_bytes_are_not_quoted_at_length(read, tmp_path):
     assert len(caught.value.cause) < 200
 
 
+@pytest.mark.parametrize("name", ["bad.npz", "bad.zip"])
+def test_an_archive_whose_index_is_not_text_is_refused(read, tmp_path, name):
+    np.savez(tmp_path / "m.npz", wörter=WORDS, vectors=VALUES)
+    with pytest.raises(InputError, match="damaged"):
+        read((tmp_path / "m.npz").read_bytes().replace("ö".encode(), b"\x80\x80"), name)
+
+
 def test_the_word_list_is_a_companion(read, matrix):
     general = matrix.with_name("vocab.txt")
     general.write_text("a\nb\nc\n")

@@ -5,7 +5,6 @@ import itertools
 import re
 import tokenize
 import warnings
-import zipfile
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import BinaryIO
@@ -81,12 +80,11 @@ def read_npy(rows: Rows) -> DenseSpace:
 
 
 def read_npz(rows: Rows) -> DenseSpace:
-    with rows.source.binary() as stream, zipfile.ZipFile(stream) as archive:
-        names = [name for name in archive.namelist() if name.endswith(".npy")]
-    if "indptr.npy" in names:
+    members = [member for member in rows.source.unzipped() if member.name.endswith(".npy")]
+    if any(member.name == "indptr.npy" for member in members):
         raise rows.error("this is a sparse matrix for SciPy. Only dense vectors can be read from a file.")
     with contextlib.ExitStack() as stack:
-        arrays = [stack.enter_context(_opened(attrs.evolve(rows.source, member=name))) for name in names]
+        arrays = [stack.enter_context(_opened(member)) for member in members]
         matrices, listings = [a for a in arrays if a.is_matrix], [a for a in arrays if a.is_words]
         if len(matrices) != 1 or len(listings) != 1:
             found = f"{len(matrices)} and {len(listings)}"
