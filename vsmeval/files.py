@@ -59,7 +59,9 @@ class Source:
             raise UsageError(f"Wrong --encoding or --encoding-errors: {error}.") from None
 
     def __str__(self) -> str:
-        return f"{self.path}/{self.member}" if self.member else str(self.path)
+        if not self.member:
+            return str(self.path)
+        return f"{self.path}/{self.member if self.member.isprintable() else ascii(self.member[-100:])}"
 
     @property
     def name(self) -> str:

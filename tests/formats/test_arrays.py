@@ -75,6 +75,12 @@ def test_an_archive_whose_index_is_not_text_is_refused(read, tmp_path, name):
         read((tmp_path / "m.npz").read_bytes().replace("ö".encode(), b"\x80\x80"), name)
 
 
+def test_a_line_break_in_a_member_s_name_stays_out_of_the_message(read, tmp_path):
+    np.savez(tmp_path / "m.npz", **{"a\nb": np.array(WORDS, object)})
+    with pytest.raises(InputError, match=r"m\.npz/'a\\nb\.npy': it holds pickled"):
+        read(tmp_path / "m.npz")
+
+
 def test_the_word_list_is_a_companion(read, matrix):
     general = matrix.with_name("vocab.txt")
     general.write_text("a\nb\nc\n")
