@@ -218,7 +218,7 @@ def _open_archive(path: Path, version: object) -> zipfile.ZipFile:
 
 def typed_path(spec: str | os.PathLike[str]) -> Path:
     """A path as a user gave it. `~` is the home folder, but a file may be called `~notes.txt`."""
-    if "\0" in str(spec):
+    if "\0" in str(spec) or any(len(part) > 255 for part in Path(spec).parts):
         raise UsageError(f"{spec!r} is no path.")
     return Path(os.path.expanduser(spec))  # noqa: PTH111 - pathlib raises for an unknown user
 

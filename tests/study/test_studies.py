@@ -58,7 +58,7 @@ def test_a_study_file_runs_its_blocks_less_its_exclusions_from_any_folder(toy, t
         ('corpus = "corpus.txt"', "jobs = 18446744073709551616", "line 1: jobs must be"),
         ('"corpus.txt"', '"a\\u0000"', "is no path"),
         ('"corpus.txt"', "2020", "line 1: --corpus takes a path or a name, in quotes"),
-        pytest.param("dim = 3", f'stopwords = "{"x" * 300}"', "neither a file nor", id="no path"),
+        pytest.param("dim = 3", f'stopwords = "{"x" * 300}"', "is no path", id="no path"),
         ("dim = 3", "dim = true", "line 15: --dim must be"),
         ('metric = "cosine"', 'metric = "cosin"', "line 14: Unknown metric"),
         ("posmi.alpha = [", "posmi.alfa = [", "line 8: Unknown parameter"),

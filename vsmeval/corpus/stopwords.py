@@ -2,7 +2,6 @@
 
 import functools
 import importlib.util
-import os
 import re
 import warnings
 from collections.abc import Callable
@@ -39,7 +38,7 @@ def stop_list(
     elif choice == language.lower():
         warn(f"Language {language!r} has no stop list, so none is used. Give one with --stopwords FILE.")
         words = ()
-    elif os.path.exists(typed_path(spec)):  # noqa: PTH110 - a name may be no valid path
+    elif typed_path(spec).exists():
         words = _read(Source(typed_path(spec), *decoding))
     else:
         raise UsageError(

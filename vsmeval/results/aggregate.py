@@ -8,7 +8,8 @@ from typing import Any
 import attrs
 import numpy as np
 
-from vsmeval.results.measures import Floats, mean_of
+from vsmeval.arrays import Floats
+from vsmeval.results.measures import mean_of
 from vsmeval.results.records import DatasetInfo, Model, Result, Value
 
 _CLIP = 0.999

@@ -10,11 +10,12 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
+from vsmeval.arrays import Floats
 from vsmeval.errors import UndefinedError
 from vsmeval.results.records import DatasetInfo, Measure, Model, Outcome, Provenance, Result
 
 Z95 = NormalDist().inv_cdf(0.975)
-Floats = NDArray[np.float64]
+
 Items = NDArray[np.bool_] | NDArray[np.intp] | slice
 
 

@@ -6,7 +6,8 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from vsmeval.results.measures import Floats, Items
+from vsmeval.arrays import Floats
+from vsmeval.results.measures import Items
 from vsmeval.runtime import Runtime
 
 _NOISE = 1e-6

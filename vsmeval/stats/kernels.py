@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from vsmeval.arrays import Floats
 from vsmeval.jit import kernel
 
-Floats = NDArray[np.float64]
 Singles = NDArray[np.float32]
 Counts = NDArray[np.uint8]
 Order = NDArray[np.int32]

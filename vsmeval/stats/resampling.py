@@ -9,7 +9,8 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from vsmeval.results.measures import Floats, Items, items_by_part, renumbered
+from vsmeval.arrays import Floats
+from vsmeval.results.measures import Items, items_by_part, renumbered
 from vsmeval.results.records import Outcome, Result
 from vsmeval.runtime import Runtime
 

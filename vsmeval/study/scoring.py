@@ -155,9 +155,8 @@ class Scorer:
         inputs, origins = self._once(("made of", recipe), lambda: (recipe.inputs, recipe.origins))
         others = (*recipe.plugin("metric").origins, *cell.task.origins, benchmark.origin)
         packages = {origin.package: origin for origin in (*origins, *others) if origin}
-        hashes = {name: found.hash for name, found in inputs.items()} | dict(
-            recipe.plugin("embedder").contents
-        )
+        hashes = {name: found.hash for name, found in inputs.items()}
+        hashes |= recipe.plugin("embedder").contents
         places = {name: found.place for name, found in inputs.items()}
         if not benchmark.missing:
             hashes[f"dataset:{benchmark.info.name}"] = benchmark.hash

@@ -104,9 +104,8 @@ class Stages:
                 if embedder.arguments.get("subwords"):
                     return with_subwords(vectors.value, food, runtime)
                 return from_python(vectors.value)
-            source = vectors.sources(
-                str(recipe.model["vectors"]), runtime, decoding(recipe.model, "vectors")
-            )[0]
+            name, codec = str(recipe.model["vectors"]), decoding(recipe.model, "vectors")
+            source = vectors.sources(name, runtime, codec)[0]
             food = attrs.evolve(food, source=source)
         elif eats != "words":
             food = self.weights(recipe, needs) if eats == "weights" else getattr(self, eats)(recipe)
