@@ -78,6 +78,6 @@ def test_past_a_limit(toy, make, words, cause):
 @pytest.mark.parametrize("option", ["corpus", "dataset"])
 def test_a_stream_stops_once_it_has_expanded_too_far(toy, monkeypatch, option):
     monkeypatch.setattr(files, "FREE_EXPANSION", 100_000)
-    Path("input.txt.gz").write_bytes(gzip.compress(b"w1 w2 3\n" * 100_000))
+    Path("input.txt.gz").write_bytes(gzip.compress(b"cat dog 3\n" * 100_000))
     with pytest.raises(vsmeval.InputError, match="expands to over 200 times"):
         vsmeval.run(**toy | {option: "input.txt.gz"})

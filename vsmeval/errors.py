@@ -9,8 +9,8 @@ from typing import TypeGuard
 
 
 def _brief(message: str) -> str:
-    """A message may quote a damaged file, in which one word can be of any length."""
-    return re.sub(r"(?<!\S)(\S{200})\S{100,}(\S{100})", r"\1…\2", message)
+    """One line, though it may quote a damaged file, in which a word can be of any length."""
+    return re.sub(r"(?<!\S)(\S{200})\S{100,}(\S{100})", r"\1…\2", message).replace("\n", "\\n")
 
 
 class VsmevalError(Exception):

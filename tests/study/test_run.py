@@ -349,6 +349,7 @@ def test_a_comma_inside_a_number_does_not_make_two_models(toy, given):
         vsmeval.run(**toy, **given)
 
 
+@pytest.mark.filterwarnings("ignore:.*takes all")
 @pytest.mark.parametrize("option", ["max_contexts", "max_vocab", "tokens"])
 def test_a_limit_beyond_any_corpus_cuts_nothing(toy, option):
     assert vsmeval.run(**toy, **{option: 1e30})[0].score == vsmeval.run(**toy)[0].score

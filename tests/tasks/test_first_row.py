@@ -42,6 +42,7 @@ def test_a_plain_header_is_skipped(read, task, top):
     ("task", "top"),
     [
         ("similarity", "w1,w2,5\nw2,w1,4"),
+        ("similarity", "w1,w2,5\nw3,w4,4"),
         ("analogy", "sea,fish,land,deer"),
         ("analogy", ": s\nyak,calf,emu,chick"),
         ("categorisation", "yak,pet"),

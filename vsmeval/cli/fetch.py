@@ -7,7 +7,6 @@ import click
 from vsmeval.cli.display import terminal
 from vsmeval.cli.options import common_options
 from vsmeval.cli.output import emit, output_options
-from vsmeval.errors import UnavailableError
 
 
 @click.command("fetch")
@@ -28,5 +27,7 @@ def command(
     fetched = fetch(*names, large=large, check=check, display=terminal())
     if fetched.done:
         emit(fetched, format, output)
+    for problem in fetched.problems:
+        terminal().say(f"Error: {problem}")
     if fetched.problems:
-        raise UnavailableError("\n".join(fetched.problems))
+        raise SystemExit(1)

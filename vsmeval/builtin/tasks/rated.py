@@ -152,7 +152,9 @@ def _is_named(row: Row, rows: list[Row]) -> bool:
     """Whether it has a header's names, even if some of them are numbers."""
     names = [cell for cell in row if re.fullmatch(r"(word|w|phrase)[12]", label(cell))]
     if len(names) >= 2:
-        return not _fits(row) or not recur(names, [other for other in rows if other != row])
+        numbered = re.compile(rf"{label(names[0])[:-1]}\d+")  # made-up data has words such as w1, w2 and w3
+        others = (cell for other in rows if other != row for cell in other)
+        return not _fits(row) or not any(numbered.fullmatch(label(cell)) for cell in others)
     return not _fits(row) and bool(numbered_names(row, rows))
 
 
