@@ -318,3 +318,91 @@ preset = "similarity"
             pass
 
     fuzz(Path("study.toml"), [STUDY.encode(), other.encode()], read)
+
+
+def test_functions_in_memory_do_not_displace_each_other_in_a_folder(toy):
+    def product(u, v):
+        return u @ v
+
+    def nearness(u, v):
+        return -abs(u - v).sum()
+
+    datasets = [vsmeval.Dataset(name, files=toy["dataset"]) for name in ("one", "two")]
+    options = {"corpus": toy["corpus"], "dataset": datasets, "out": "results"}
+    vsmeval.run(**options, metric=[product, nearness])
+    vsmeval.run(**options, metric="cosine")
+    assert [row.stale for row in vsmeval.load("results")] == [False] * 6
+    vsmeval.run(**options, metric=product, window=3)  # it may have been redefined since
+    assert {row.model["metric"] for row in vsmeval.load("results") if row.stale} == {"product"}
+
+
+def test_an_edited_file_that_a_parameter_names_gives_a_new_score(toy):
+    Path("mine.py").write_text(
+        "def powered(cells, *, table='power.txt'):\n"
+        "    with open(table) as file:\n"
+        "        return cells.f ** float(file.read())\n"
+    )
+    options = {**toy, "plugin": "mine.py", "weight": "powered", "out": "results"}
+    Path("power.txt").write_text("0")
+    vsmeval.run(**options, metric=["cosine", "dice"])
+    Path("power.txt").write_text("1")
+    assert (
+        vsmeval.run(**options, metric="cosine")[0].score
+        == vsmeval.run(**toy, weight="none", metric="cosine")[0].score
+    )
+    assert [row.stale for row in vsmeval.load("results")] == [True, True, False]
+
+
+def test_a_stored_model_keeps_the_embedder_that_read_its_vector_file(toy):
+    Path("mine.py").write_text(
+        "import numpy as np, vsmeval\n"
+        "def fixed(request, runtime):\n"
+        "    return vsmeval.DenseSpace.of([f'w{n}' for n in range(40)], np.tri(40))\n"
+        "@vsmeval.hookimpl\n"
+        "def vsmeval_embedders():\n"
+        "    return [vsmeval.Embedder('fixed', fixed, eats='file', trained=False)]\n"
+    )
+    Path("vectors.txt").write_text("w0 1 2\nw1 2 1\n")
+    vsmeval.run(
+        plugin="mine.py", embedder="fixed", vectors="vectors.txt", dataset=toy["dataset"], out="results"
+    )
+    assert vsmeval.build("results").dim == 40
+
+
+@pytest.mark.parametrize("corpus", ["lang=en/*.txt", "lang=en"])
+def test_a_stored_model_is_rebuilt_whatever_its_corpus_is_called(toy, corpus):
+    Path("lang=en").mkdir()
+    toys.write_corpus("lang=en/part.txt", seed=1)
+    vsmeval.run(corpus=Path(corpus).absolute(), dataset=toy["dataset"], out="results")
+    want = vsmeval.build(corpus="lang=en/part.txt").similarity("w1", "w2")
+    assert vsmeval.build("results").similarity("w1", "w2") == want
+
+
+def test_a_stop_list_that_is_named_after_a_language_is_not_taken_for_the_built_in_one(toy):
+    Path("lists").mkdir()
+    Path("lists/en").write_text("w0 w1")
+    built_in, own = vsmeval.run(**toy, stopwords=["en", "lists/en"])
+    assert own.model["stopwords"] == "lists/en"
+    assert built_in.score == vsmeval.run(**toy)[0].score != own.score
+
+
+@pytest.mark.parametrize("spec", ["Mine", "similarity:Mine/Pairs.tsv"])
+def test_the_path_of_a_subspace_keeps_its_case(toy, spec):
+    Path("Mine").mkdir()
+    toys.write_pairs("Mine/Pairs.tsv")
+    toy["corpus"].write_text(toy["corpus"].read_text().replace("\n", "\n\n"))
+    assert vsmeval.run(**toy, subspace=spec)[0].score == vsmeval.run(**toy, subspace="pairs.tsv")[0].score
+
+
+def test_a_parameter_may_have_the_name_of_an_option(toy):
+    def blend(u, v, *, weight=0.5):
+        return u @ v - weight * abs(u - v).sum()
+
+    (row,) = vsmeval.run(**toy, metric=blend, weight="ttest")
+    assert (row.status, row.model["weight"], row.model["blend.weight"]) == ("ok", "ttest", 0.5)
+
+
+@pytest.mark.parametrize("option", [("--operator", "add,mult"), ("--device", "cuda")])
+def test_an_option_that_no_dataset_or_plugin_takes_is_pointed_out(toy, option):
+    done = command("run", "--corpus", "corpus.txt", "--dataset", "pairs.tsv", *option)
+    assert f"{option[0]} applies to none" in done.stderr

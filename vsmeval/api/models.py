@@ -145,12 +145,11 @@ def _require_unchanged(recipe: Recipe, provenance: Provenance, pantry: Pantry) -
                 f"{found.place or name} is not the {role} that this model was scored with: it has changed. "
                 f"Run the study again, or give the original with --{role}."
             )
-    for name, content in recipe.plugin("embedder").contents.items():
-        if provenance.inputs.get(name, content) != content:
-            role = name.partition(":")[0]
-            raise UnavailableError(
-                f"The embedder's {role} has changed since it was scored. Run the study again."
-            )
-    for origin in recipe.origins:
-        if origin.package != "vsmeval" and provenance.code.get(origin.package, origin.code) != origin.code:
+    for bound in recipe.builders:
+        for name, content in bound.contents.items():
+            if provenance.inputs.get(name, content) != content:
+                what = f"{bound.plugin.kind}'s {name.partition(':')[0]}"
+                raise UnavailableError(f"The {what} has changed since it was scored. Run the study again.")
+    for origin in dict.fromkeys(origin for bound in recipe.builders for origin in bound.origins):
+        if origin.package != "vsmeval" and provenance.code.get(origin.name, origin.code) != origin.code:
             pantry.runtime.warn(f"{origin.package} has changed since this model was scored.")

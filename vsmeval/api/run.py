@@ -1,10 +1,12 @@
 """`run`: build models and score them."""
 
 import os
+from collections.abc import Iterable
 from typing import Any
 
 import attrs
 
+from vsmeval.plugin.contracts import Plugin
 from vsmeval.plugin.registry import CORE
 from vsmeval.report.progress import Bars
 from vsmeval.report.results import Results
@@ -13,6 +15,7 @@ from vsmeval.results.records import Result
 from vsmeval.runtime import Display
 from vsmeval.study import execute
 from vsmeval.study.inputs import DEFAULT_CORPUS
+from vsmeval.study.options import MODEL, flag, setting
 from vsmeval.study.plan import Plan, plan
 from vsmeval.study.recipe import Pantry, Recipe
 
@@ -53,6 +56,7 @@ def run_study(study: Study = None, *, display: Display | None = None, **options:
 
 def run_plan(planned: Plan, pantry: Pantry) -> Finished:
     _warn_of_distances(planned, pantry)
+    _warn_of_idle_options(planned, pantry)
     results = execute.execute(planned, pantry, _workers(planned, pantry))
     sample = planned.inputs.get(f"corpus:{DEFAULT_CORPUS}")
     advice = [_SAMPLE] if sample and sample.download else []
@@ -106,6 +110,28 @@ def _warn_of_distances(planned: Plan, pantry: Pantry) -> None:
                     f"The metric {metric.plugin.name!r} looks like a distance: it is lowest for identical "
                     "vectors, so its correlations will be negative. Return -d or 1 / (1 + d) instead."
                 )
+
+
+def _warn_of_idle_options(planned: Plan, pantry: Pantry) -> None:
+    """Planning cannot tell, since the task of a user's file is known only once it has been read."""
+    registry = pantry.registry
+    choices = dict.fromkeys(choice for entry in planned.entries for choice in entry.datasets)
+    tasks = {pantry.benchmark(choice).task for choice in choices}
+    settings = {item for entry in planned.entries for item in entry.model.items()}
+    chosen = {
+        registry.get(kind, str(value))
+        for key, value in settings
+        if key in MODEL and (kind := MODEL[key].parameter.plugin_kind)
+    }
+
+    def keys(plugins: Iterable[Plugin]) -> set[str]:
+        return {setting(plugin, name, registry) for plugin in plugins for name in plugin.parameters}
+
+    idle = keys(registry.all("task")) - keys(tasks | chosen) - {"seed"}
+    for key in sorted(idle & {key for key, _ in settings}):
+        pantry.runtime.warn(f"{flag(key)} applies to none of these datasets, so it has no effect.")
+    if pantry.device not in (None, "cpu") and not any("device" in p.parameters for p in tasks | chosen):
+        pantry.runtime.warn("--device applies to none of these models, so they run on the CPU.")
 
 
 def _succeeded(planned: Plan, results: list[Result]) -> bool:

@@ -24,7 +24,7 @@ from vsmeval.store import digest, is_volatile, volatile_key
 UNKEYED = ("device",)
 """Parameters that say where work runs, not what it computes."""
 PLACES = ("model", "path")
-"""Parameters that may name a file or a folder. If they do, its content is part of the key."""
+"""Parameters that may name a folder. Its content is part of the key, as is that of a file that any names."""
 
 
 def _content(path: Path) -> str:
@@ -33,12 +33,12 @@ def _content(path: Path) -> str:
 
 
 def _identify(plugin: Any, name: str, value: str) -> tuple[str, str | None]:
-    """The value that the plugin is given for one of PLACES, and a hash of what it names, if it names any."""
+    """The value that the plugin is given for some text, and a hash of what it names, if it names any."""
     pin = getattr(plugin, "pin", None) if name == "model" else None
     pinned = pin(value) if pin else value
     if pinned is None:
         return value, volatile_key()
-    if os.path.exists(pinned):  # noqa: PTH110 - a name may be no valid path
+    if (os.path.exists if name in PLACES else os.path.isfile)(pinned):  # a name may be no valid path
         return pinned, _content(Path(pinned))
     return pinned, pin and digest(pinned)
 
@@ -66,11 +66,12 @@ class Bound:
                 origins += inner.origins
         keyed = {name: value for name, value in values.items() if name not in UNKEYED}
         contents = {}
-        for name in PLACES:
-            if isinstance(value := values.get(name), str) and value:
+        for name, value in keyed.items():
+            parameter, role = plugin.parameters[name], name if name in PLACES else "file"
+            if value and isinstance(value, str) and str in parameter.types and not parameter.plugin_kind:
                 arguments[name], found = _identify(plugin, name, value)
                 if found:
-                    contents[f"{name}:{digest(value) if Path(value).is_absolute() else value}"] = found
+                    contents[f"{role}:{digest(value) if Path(value).is_absolute() else value}"] = found
         key = digest(plugin.kind, plugin.name, keyed, contents, [origin.code for origin in origins])
         known = {name: found for name, found in contents.items() if not is_volatile(found)}
         return cls(plugin, tuple(origins), arguments, key, known)

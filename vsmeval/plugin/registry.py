@@ -35,6 +35,13 @@ class Origin:
     """Its module, or its package's folder."""
     loaded: str | None = None
     """The hash of `root` when it was loaded, if that is known."""
+    member: str = ""
+    """Which plugin, for one in memory: a new version of it says nothing about the others."""
+
+    @property
+    def name(self) -> str:
+        """What a result's provenance calls this code."""
+        return f"{self.package} ({self.member})" if self.member else self.package
 
     @functools.cached_property
     def code(self) -> str:
@@ -88,7 +95,7 @@ class Registry:
     def add(self, plugin: Plugin, origin: Origin | None = None) -> None:
         """Register one plugin. Without an origin it lives in memory, and what it computes is never cached."""
         if plugin not in self._origins:
-            self._origins[plugin] = origin or Origin("this program")
+            self._origins[plugin] = origin or Origin("this program", member=f"{plugin.kind} {plugin.name}")
             for name in {name.lower() for name in (plugin.name, *plugin.aliases)}:
                 self._named[plugin.kind].setdefault(name, []).append(plugin)
 

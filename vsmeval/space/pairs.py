@@ -78,11 +78,6 @@ class Pairs:
     def __len__(self) -> int:
         return len(self.u.ids)
 
-    @property
-    def zero_vectors(self) -> int:
-        """How many rows of the matrix are all zero."""
-        return int(np.count_nonzero(self._rows.sum_squares == 0))
-
     @functools.cached_property
     def dot(self) -> Floats:
         """sum(u * v)"""

@@ -136,9 +136,9 @@ class ClusterWorkers:
             choice: attrs.evolve(found, task=found.task.name)
             for choice, found in self.pantry.benchmarks.items()
         }
-        origins = {o for cell in cells for o in (*cell.recipe.plugin("metric").origins, *cell.task.origins)}
-        origins |= {origin for unit in units for origin in unit.cells[0].recipe.origins}
-        code = {origin.package: origin.code for origin in origins}
+        plugins = {plugin for cell in cells for plugin in (cell.recipe.plugin("metric"), cell.task)}
+        plugins |= {plugin for unit in units for plugin in unit.cells[0].recipe.builders}
+        code = {origin.package: origin.code for plugin in plugins for origin in plugin.origins}
         study = _Study(uuid.uuid4().hex, self.plan.settings, inputs, benchmarks, code, runtime.store.root)
         runtime.store.put("clusters", study.id, b"shared")
         return study

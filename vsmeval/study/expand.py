@@ -17,11 +17,10 @@ from vsmeval.plugin.registry import Registry
 from vsmeval.results.records import Model, Value
 from vsmeval.study.blocks import Block, Exclusion
 from vsmeval.study.inputs import Inputs, decoding
-from vsmeval.study.options import MODEL, flag, setting
+from vsmeval.study.options import FILE_EMBEDDER, MODEL, SHARED, flag, setting
 
 MAX_MODELS = 200_000
 TRAINED = {"min_count": 5, "max_vocab": 100_000}
-FILE_EMBEDDER = "file"
 
 _DECODING = ("encoding", "corpus_encoding", "encoding_errors")
 _READING = ("tokenizer", "keep_case", "reader", "tokens", "share", "subspace")
@@ -171,7 +170,7 @@ class Expander:
         """Refuse a value that is wrong only beside the model's plugins or its language."""
         for plugin in plugins:
             for name, parameter in plugin.parameters.items():
-                if name in self.block.values and name in model:
+                if name in SHARED and name in self.block.values and name in model:
                     with self.block.given[name].placed():
                         parameter.parse(model[name], f"For {plugin.name}, {flag(name)}")
         spec = model.get("stopwords")

@@ -98,10 +98,14 @@ class Inputs(dict[str, Input]):
     def add_file_or_name(self, role: str, spec: str, base: Path) -> str:
         """A file's name, or `spec` itself if it is not a file."""
         path = base / typed_path(spec)
-        if not os.path.exists(path) or os.path.isdir(path):  # noqa: PTH110, PTH112 - a name may be no valid path
-            return spec.lower()
-        found = Input(content_hash([path]), str(path.absolute()), (path.absolute(),))
-        return self._named(role, [path.name, f"{path.parent.name}/{path.name}"], found)
+        if os.path.isdir(path):  # noqa: PTH112 - a name may be no valid path
+            return spec
+        if not os.path.exists(path):  # noqa: PTH110
+            return spec if Path(spec).suffix or os.sep in spec else spec.lower()
+        place = path.absolute()
+        names = [place.name] if place.suffix else []  # a bare `en` or `core` is a built-in's name
+        found = Input(content_hash([path]), str(place), (place,))
+        return self._named(role, [*names, f"{place.parent.name}/{place.name}"], found)
 
     def _add_one(self, role: str, label: str | None, given: Any, base: Path, registry: Registry) -> str:
         if not isinstance(given, str | os.PathLike):

@@ -118,6 +118,9 @@ KEEPING: Mapping[str, Option] = {
 SHARED = ("window", "dim", "min_count", "max_vocab", "seed", "operator")
 """A plugin's parameter with one of these names is set by the option of that name."""
 
+FILE_EMBEDDER = "file"
+"""The one that `--vectors` implies."""
+
 WITH_PARAMETERS = [name for name, kind in KINDS.items() if issubclass(kind, FunctionPlugin)]
 _UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "t": 10**12}
 
@@ -149,10 +152,11 @@ def run_options(model: Model, sources: Mapping[str, Sequence[str]]) -> dict[str,
     for key, value in model.items():
         place = sources.get(f"{key}:{value}")
         if place:
-            value = f"{value}={place[0]}" if key in ("corpus", "vectors") else place[0]
+            labelled = key in ("corpus", "vectors") and not re.search(r"[/\\=]", str(value))
+            value = f"{value}={place[0]}" if labelled else place[0]
         if key not in MODEL:
             options.setdefault("set", []).append(f"{key}={value}")
-        elif key != "embedder" or "vectors" not in model:
+        elif (key, value) != ("embedder", FILE_EMBEDDER):
             options[key] = [value]
     plugins: list[Value] = [places[0] for name, places in sources.items() if name.startswith("plugin:")]
     return options | ({"plugin": plugins} if plugins else {})

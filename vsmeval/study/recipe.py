@@ -12,7 +12,7 @@ from vsmeval.corpus.tokenizing import Tokenizing
 from vsmeval.counts.counter import Selection
 from vsmeval.errors import UnavailableError, UndefinedError
 from vsmeval.plugin.bound import Bound
-from vsmeval.plugin.registry import Origin, Registry
+from vsmeval.plugin.registry import Registry
 from vsmeval.results.records import Model
 from vsmeval.runtime import Runtime
 from vsmeval.space.lexicon import Needs
@@ -182,10 +182,10 @@ class Recipe:
         return None
 
     @property
-    def origins(self) -> list[Origin]:
+    def builders(self) -> list[Bound]:
+        """The plugins that the vectors rest on."""
         plugins = [self.plugin(key) for key in ("context", "weight", "embedder") if key in self.model]
-        plugins += self.readers if "corpus" in self.model else []
-        return [origin for plugin in plugins for origin in plugin.origins]
+        return plugins + (self.readers if "corpus" in self.model else [])
 
     @property
     def inputs(self) -> dict[str, Input]:

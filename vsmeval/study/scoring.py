@@ -152,11 +152,13 @@ class Scorer:
 
     def _provenance(self, cell: Cell, start: float) -> Provenance:
         recipe, benchmark, settings = cell.recipe, cell.benchmark, self.settings
-        inputs, origins = self._once(("made of", recipe), lambda: (recipe.inputs, recipe.origins))
-        others = (*recipe.plugin("metric").origins, *cell.task.origins, benchmark.origin)
-        packages = {origin.package: origin for origin in (*origins, *others) if origin}
+        inputs, builders = self._once(("made of", recipe), lambda: (recipe.inputs, recipe.builders))
+        plugins = [*builders, recipe.plugin("metric"), cell.task]
+        packages = {origin.name: origin for plugin in plugins for origin in plugin.origins}
+        if benchmark.origin and benchmark.origin.root:  # one in memory is only its files, which are hashed
+            packages[benchmark.origin.name] = benchmark.origin
         hashes = {name: found.hash for name, found in inputs.items()}
-        hashes |= recipe.plugin("embedder").contents
+        hashes |= {name: content for plugin in plugins for name, content in plugin.contents.items()}
         places = {name: found.place for name, found in inputs.items()}
         if not benchmark.missing:
             hashes[f"dataset:{benchmark.info.name}"] = benchmark.hash
