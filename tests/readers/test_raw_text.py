@@ -95,9 +95,9 @@ def test_the_text_field_can_be_named(tmp_path):
         ("<s> a b </s>\n", "looks like markup"),
         ("the\tDT\tthe\n" * 9, "looks like a table"),
         ("the\tDT\n" * 9, "looks like a table"),
-        ("the 1234\n" * 9, "looks like a table"),
+        ("the 1234\n" * 20, "looks like a frequency list"),
         ("of the\t1234\n" * 9, "looks like a table"),
-        ("     12 cat purr\n" * 9, "looks like a table"),
+        ("     12 cat purr\n" * 20, "looks like a frequency list"),
         ("7\tOtters swim in the river, and voles do not.\t1\n" * 9, "looks like a table"),
         ("2 300\n" + ("cat" + " -0.123456" * 300 + "\n") * 2, "word vectors.*--vectors"),
         ("The/at otter/nn " * 9, "looks like tagged text"),
@@ -138,6 +138,13 @@ PROSE = "Otters swam here in 1999, and voles did not.\n" * 9
         "Word; context; count\n" + PROSE,
         "Home|FAQ|Contact\n" + PROSE,
         "Chapter 1\n" * 40 + PROSE,
+        "Apollo 11\nApollo 12\nApollo 13\n",
+        "Events\n1901 births\n1950 deaths\n1920 novels\n",
+        "17 4\n" * 40,
+        "17 4\n17 4 9\n17 4 9\n" * 20,
+        "#otters swim here\n" * 40 + "top 10\n2 cute\nsince 1999\n",
+        PROSE + "<p>" + "otters swim " * 300,
+        PROSE + "a\tb\t" + "otters swim " * 300,
         "Chapter One 3\n" * 25 + PROSE,
         "I\tOtters\t3\n" * 25 + PROSE,
         "<Preface>\nOne\nTwo\nThree\n" + PROSE,
@@ -260,3 +267,15 @@ def test_fuzz(tmp_path, monkeypatch, reader):
     if reader == "mediawiki":
         samples += [f"<mediawiki>{page('A', wikitext)}</mediawiki>".encode() for wikitext, _ in WIKITEXT]
     fuzz(tmp_path / "corpus", samples, lambda path: read_soundly(path, reader), rounds=20)
+
+
+@pytest.mark.parametrize("separator", "\t ,;")
+def test_counts_of_hashtags_are_no_comments(tmp_path, separator):
+    (tmp_path / "a").write_text("#otter swim 3\n# dig 2\n".replace(" ", separator) * 9)
+    assert pick_reader(Source(tmp_path / "a"), READERS.values()).name == "counts"
+
+
+def test_equals_signs_in_wikitext_join_no_words():
+    from vsmeval.builtin.readers.wikitext import prose
+
+    assert prose("==Tests==\nif x==y", ()).split() == ["Tests", "if", "x", "y"]

@@ -46,13 +46,18 @@ def head(source: Source) -> str:
 
 
 def content_lines(start: str) -> list[str]:
-    """Stripped, and less blank ones and comments."""
-    return [line for line in map(str.strip, start.split("\n")) if line and line[0] != "#"]
+    """Stripped, and less blank ones and comments. A hashtag starts no comment."""
+    lines = map(str.strip, start.split("\n"))
+    return [line for line in lines if line and (line[0] != "#" or line[1:2].isalnum())]
 
 
 def mostly(pattern: str, lines: list[str], share: float = 0.5) -> bool:
-    """Whether over that share of the text is in lines that begin so. A table of contents weighs little."""
-    return sum(map(len, filter(re.compile(pattern).match, lines))) > share * sum(map(len, lines))
+    """Whether over that share of the lines begin so, both by number and by length.
+
+    Then neither a table of contents nor one long paragraph decides.
+    """
+    found = list(filter(re.compile(pattern).match, lines))
+    return len(found) > share * len(lines) and len("".join(found)) > share * len("".join(lines))
 
 
 def _refuse_binary(source: Source, start: bytes) -> None:

@@ -19,10 +19,12 @@ _MARKUP = re.compile(
 )
 _TAGGED = re.compile(r"\s*(?:\S+/[^\s/]+\s+){10}|\s*(?:\S+[_|][^\sa-z_|]+\s+){10}")
 _VECTORS = r"\S++(?:[ ,\t]-?\d++\.\d++(?:[eE][+-]?\d++)?){5}"
+_FREQUENCIES = r"(?!\d+ )\S++ +\d+$|\d++(?: +(?!\d+(?: |$))\S++){1,2}$"
+"""Lines such as `Apollo 11` and `1901 births` are these too, so it takes many of them."""
 _LINES = {
     "markup": r"""(?i:<(?:/\w+>|\w+>.*</|(?:p|li|br|div)>|\w+ [\w:-]+=["']))|\{ *"[^"]*" *:|\["[^"]*", *\"""",
-    "a table": r"[^\t]*+\t(?:[^\t]*+\t|[\d.]+$)|\S++\t\S+$|(?:\S++ +){1,3}(?:O|[BI]-\w+)$|\S++ +\d+$"
-    r"|\d++(?:(?: +\S++){5} +\d+(?: +\S++){3}|(?: +\S++){1,2})$",
+    "a table": r"[^\t]*+\t(?:[^\t]*+\t|[\d.]+$)|\S++\t\S+$|(?:\S++ +){1,3}(?:O|[BI]-\w+)$"
+    r"|\d++(?: +\S++){5} +\d+(?: +\S++){3}$",
     "tagged text": r"(?:(?>\S+[/_|][^\sa-z\d/_|]+(?: +|$))){3}|\(.*\([A-Z$]+ [^\s()]+\) *[()]",
 }
 """How a line of each begins: a file is such if most of its lines are, whatever title stands above them."""
@@ -45,7 +47,7 @@ def pick_reader(source: Source, readers: Iterable[Reader]) -> Reader:
     if found:
         return found[0]
     lines = content_lines(start)
-    if mostly(_VECTORS, lines, 0.7):
+    if mostly(_VECTORS, lines[1:-1] or lines[-1:], 0.7):  # less a header, and a line that is cut off
         raise InputError(str(source), "these are word vectors, not a corpus. Give them with --vectors.")
     doubt = _structure(start, lines, name) if start else None
     plain = [reader for reader in readers if reader.name == PLAIN]
@@ -69,6 +71,8 @@ def _structure(start: str, lines: list[str], name: str) -> str | None:
         return "markup"
     if name.endswith((".csv", ".tsv")):
         return "a table"
+    if len(lines) >= 20 and mostly(_FREQUENCIES, lines, 0.9):
+        return "a frequency list"
     if _TAGGED.match(start):
         return "tagged text"
     return next((what for what, line in _LINES.items() if len(lines) > 2 and mostly(line, lines, 0.7)), None)

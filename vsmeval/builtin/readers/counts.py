@@ -7,7 +7,7 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from vsmeval.corpus.blocks import content_lines, head, mostly
+from vsmeval.corpus.blocks import head, mostly
 from vsmeval.corpus.spans import ReadyCounts, Spans
 from vsmeval.corpus.writer import CorpusWriter
 from vsmeval.files import Source
@@ -62,7 +62,7 @@ def _layout(lines: list[str]) -> _Layout:
 
 def are_triples(start: str) -> bool:
     layout = _layout(_first_lines(start))
-    rows = [line for line in content_lines(start) if line not in layout.preamble]
+    rows = [line for line in map(str.strip, start.split("\n")) if line and line not in layout.preamble]
     if layout.separator != " " and layout.preamble:
         return mostly(rf"(?=.*{layout.separator}).*\d", rows)
     if layout.separator == "\t":  # unless its fields are sentences, with a label or a score

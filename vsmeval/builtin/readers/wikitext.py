@@ -40,7 +40,8 @@ _BLOCK_TAG = re.compile(
     re.IGNORECASE,
 )
 _ANY_TAG = r"""</?[a-zA-Z][^\W_]*+(?:\s++[\w:-]++\s*+=\s*+(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]++))*+\s*+/?>"""
-_STYLES = [re.compile(pattern) for pattern in ("'''*", "__[A-Z]++__", "===*")]
+_STYLES = [re.compile(pattern) for pattern in ("'''*", "__[A-Z]++__")]
+_HEADING_MARK = re.compile("===*")
 _LINE_MARKS = re.compile(r"\n(?:[*#:;]++|-{4,})")
 
 
@@ -52,7 +53,7 @@ def prose(wikitext: str, hidden: Collection[str]) -> str:
     for link in (_PLAIN_LINK, _EXTERNAL_LINK):
         text = "".join(link.split(text))
     text = _resolved(_LINK, text, lambda content: _label(content, hidden))
-    text = _BLOCK_TAG.sub(" ", text)
+    text = _HEADING_MARK.sub(" ", _BLOCK_TAG.sub(" ", text))
     for markup in (_INLINE_TAG, *_ADDRESSES, *_STYLES):
         text = markup.sub("", text)
     return unescape(without_leftovers(_LINE_MARKS.sub("\n", text)))
