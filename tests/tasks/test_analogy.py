@@ -181,3 +181,16 @@ def test_scores_equal_gensims(read, tasks, cosine, runtime, tmp_path):
     assert [(s["correct"], s["covered"]) for s in outcome.details["sections"].values()] == [
         (len(s["correct"]), len(s["correct"]) + len(s["incorrect"])) for s in sections[:-1]
     ]
+
+
+@pytest.mark.parametrize("end", [",", ",,", ";"])
+def test_empty_cells_after_a_spaced_row_are_dropped(read, end):
+    items = read("analogy", f": kin{end}\nman king woman queen{end}\nboy prince girl princess{end}\n")
+    assert [items.words[i] for i in items.quadruples()[:, 3]] == ["queen", "princess"]
+    assert items.sections == ["kin"]
+
+
+@pytest.mark.parametrize("plain", [0, 9])
+def test_a_note_after_a_spaced_row_is_refused(read, plain):
+    with pytest.raises(InputError, match="line 2: spaces and another mark"):
+        read("analogy", ": kin\n" + "man king woman queen,note\n" * 2 + "sea fish sky bird\n" * plain)

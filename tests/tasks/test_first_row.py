@@ -45,6 +45,8 @@ def test_a_plain_header_is_skipped(read, task, top):
         ("similarity", "w1,w2,5\nw3,w4,4"),
         ("analogy", "sea,fish,land,deer"),
         ("analogy", ": s\nyak,calf,emu,chick"),
+        ("analogy", ": s\na,b,c,d"),
+        ("analogy", ": s\nfirst,second,third,fourth"),
         ("categorisation", "yak,pet"),
     ],
 )
@@ -61,6 +63,10 @@ def test_a_plain_item_is_kept(read, task, top):
         ("similarity", "yak emu", 3, "this line is skipped"),
         ("composition", "wet yak,dry emu,fünf", 3, "'wet yak, dry emu, fünf' is skipped as a header"),
         ("analogy", "eins,zwei,drei,vier", 4, "'eins, zwei, drei, vier' is read as an item"),
+        ("analogy", "word,sentence,letter,answer", 4, "'word, sentence, letter, answer' is read as an item"),
+        ("analogy", "e,f,g,h\ni,j,k,l", 5, "'e, f, g, h' is read as an item"),
+        ("analogy", "yak,calf,emu,chick\n: s", 4, "'yak, calf, emu, chick' is read as an item"),
+        ("choice", "problem,key,cat,dog,yak", 4, "'problem, key, cat, dog, yak' is read as an item"),
         ("analogy", "yak calf emu chick", 3, "this line is skipped"),
         ("choice", "frage,gut,böse,übel,arg", 4, "'frage, gut, böse, übel, arg' is read as an item"),
         ("categorisation", "wort,art", 4, "'wort, art' is read as an item"),
@@ -78,11 +84,7 @@ def test_a_doubtful_row_is_named(read, task, top, count, message):
         ("similarity", "yak,emu,five"),
         ("composition", "wet yak,dry emu,high"),
         ("analogy", "first,second,third,fourth"),
-        ("analogy", "question,answer,problem,cure"),
-        ("analogy", "Wort,Partner,Frage,Lösung"),
-        ("analogy", "eins,zwei,drei,vier\n: s"),
-        ("choice", "problem,key,cat,dog,yak"),
-        ("choice", "Frage,Gut,Böse,Übel,Arg"),
+        ("analogy", "input,output,source,target"),
         ("categorisation", "name,type"),
     ],
 )
@@ -111,6 +113,10 @@ def test_a_row_without_its_number_is_named(read):
     items = read("analogy", "man king woman queen\n2 boy prince girl princess\n3 sea fish sky bird\n")
     assert len(items) == 2
     assert "line 1: this line is skipped" in items.doubts[0]
+
+
+def test_names_may_come_before_plain_words(read):
+    assert len(read("analogy", "Paris,France,Rome,Italy\n" + DATA["analogy"] * 4)) == 13
 
 
 def test_a_repeated_header_is_refused(read):

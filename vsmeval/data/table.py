@@ -29,6 +29,7 @@ _LARGEST = 1e100
 _NUMBER = re.compile(r"[-+−]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 _COMMENT = re.compile(r"(?m)^#(?![,;|]|\t.*\t).*")
 """A `#` that is a cell of its own heads a column of row numbers."""
+_EMPTY_CELLS = re.compile(r"(?m)[,;](?<=[^\s,;].)[,;]*+ *+$")
 _HASHTAG = re.compile(r"#\w")
 _NOTES = re.compile(r"metadata\.json|(readme|licen[sc]e)(\.md|\.txt)?", re.IGNORECASE)
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
@@ -191,9 +192,7 @@ class Table:
 
     def _parsed(self, pieces: Iterable[str], most: float = math.inf) -> Grid:
         """It may stop after `most` rows."""
-        spaced = (
-            text.replace("\t", " ") if self.separator == " " else text for text in map(uncommented, pieces)
-        )
+        spaced = (_spaced(text) if self.separator == " " else text for text in map(uncommented, pieces))
         lines = itertools.chain.from_iterable(map(io.StringIO, spaced))
         reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
         places = defaultdict(itertools.count(1).__next__, {"": 0})
@@ -270,6 +269,12 @@ class Table:
         return values[ids]
 
 
+def _spaced(text: str) -> str:
+    """With spaces for tabs, and less the empty cells that a spreadsheet adds to rows that it did not split."""
+    text = text.replace("\t", " ")
+    return _EMPTY_CELLS.sub("", text) if "," in text or ";" in text else text
+
+
 def _split(line: str, separator: str) -> Row:
-    line = line[:10_000].replace("\t", " ") if separator == " " else line[:10_000]
+    line = _spaced(line[:10_000]) if separator == " " else line[:10_000]
     return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]

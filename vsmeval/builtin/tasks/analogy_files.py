@@ -17,12 +17,19 @@ from vsmeval.files import Source
 MAX_QUESTIONS = 10_000_000
 """The most that relations may make, as their questions grow with the square of their pairs."""
 BATS_NAME = re.compile(r"[IDEL]\d\d[ _]")
+_NOTED = re.compile(r"[^\W\d][,;]+[^\W\d]")
 
 
 def word_columns(columns: Columns) -> list[int]:
     """Those of a, b, c and the answer, or of a word and its answers; none unless all are named."""
     four, two = (columns[role] + columns["answer"] for role in ("given", "word"))
     return four if len(four) == 4 else two if len(two) == 2 == len(four) + 1 else []
+
+
+def _is_complete(columns: Columns, size: int) -> bool:
+    """Two names among four words, as in `input output source target`, may well be a question."""
+    named = len(word_columns(columns))
+    return named == 4 or (named == 2 and size - len(columns["section"]) < 4)
 
 
 LAYOUT = Layout(
@@ -33,7 +40,7 @@ LAYOUT = Layout(
         "section": r"section|type|category|relation",
         "prompt": r"prompt|question|stem",  # of multiple choice, whose options may be called a, b and c
     },
-    lambda columns: bool(word_columns(columns)),
+    _is_complete,
     lambda row: len(filled(row)) >= 2 and not is_section(row),
 )
 
@@ -110,7 +117,22 @@ def _rows(file: Worded) -> tuple[Grid, Ids, tuple[list[str], Ids]]:
     if numbered_names(filled(file.header)[-width:], [])[:1] not in ([], [0]):
         cause = "the order of the columns is unclear. Call them a, b, c and d."
         raise file.table.error(cause, file.start - 1)
-    return packed, packed.columns(range(width)), sections
+    cells = packed.columns(range(width))
+    _refuse_mixed_separators(file, packed, cells)
+    return packed, cells, sections
+
+
+def _refuse_mixed_separators(file: Worded, grid: Grid, cells: Ids) -> None:
+    """`a b c d,note` must not pass for a phrase and its answer, nor for a question answered by `d,note`."""
+    if file.table.separator == " ":
+        mixed = grid.each(lambda text: bool(_NOTED.search(text)))[cells[:, -1]]
+    elif cells.shape[1] == 2:
+        mixed = grid.each(lambda text: len(text.split()))[cells[:, 0]] == 4
+        mixed &= 2 * mixed.sum() >= len(mixed)
+    else:
+        return
+    cause = "spaces and another mark both seem to separate the cells. Use one, or add a header."
+    file.table.refuse(mixed, grid.lines, cause)
 
 
 def _combined(

@@ -15,7 +15,7 @@ LAYOUT = Layout(
         "word": r"(word|term|item|concept|lemma|noun|verb)s?",
         "category": r"category|categories|class|classes|(cluster|group|label)s?",
     },
-    lambda columns: all(columns.values()),
+    lambda columns, size: all(columns.values()),
     lambda row: len(filled(row)) >= 2,
 )
 

@@ -20,7 +20,7 @@ _SAMENESS = 8
 """A column of words with this many times fewer different ones than another is no prompt or option."""
 
 
-def _is_complete(columns: Columns) -> bool:
+def _is_complete(columns: Columns, size: int) -> bool:
     return sum(map(bool, columns.values())) >= 2 and sum(map(len, columns.values())) >= 3
 
 

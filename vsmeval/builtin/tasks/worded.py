@@ -23,7 +23,6 @@ from vsmeval.files import Source
 Columns = Mapping[str, list[int]]
 
 _TITLE_ROWS = 10
-_MANY = 10
 _HEADINGS = re.compile(
     r"[a-z]|id|first|second|third|fourth|fifth|left|right|source|target|input|output|query|cue|result|name|"
     r"label|value|type|kind|pair|(word|term|item|col|column|answer|option|example|unnamed)(s|[a-h]|\d+)?"
@@ -37,8 +36,8 @@ class Layout:
 
     roles: Mapping[str, str]
     """A pattern for the names of each kind of column."""
-    is_complete: Callable[[Columns], bool]
-    """Whether a row that names those columns can only be a header."""
+    is_complete: Callable[[Columns, int], bool]
+    """Whether a row of so many cells that names those columns can only be a header."""
     fits: Callable[[Row], bool]
     """Whether a row may be an item."""
 
@@ -131,32 +130,22 @@ class Worded:
         `items` has the words of each item, and `header` is the one that would remove all doubt.
         """
         doubts = list(map(self.table.skipped, self.titles))
-        if self.header or not len(items):
+        if self.header or not len(items) or is_section(self.sample[0]):
             return doubts
-        ((line, first),) = items[:1].rows()
+        (line, first), *below = items[:3].rows()
         cells = items.columns(range(len(first)))
         same = cells == cells[0]
-        recurs = 2 * np.count_nonzero(same[~same.all(axis=1)].any(axis=0)) >= len(first)
-        is_open = not is_section(self.sample[0])
+        if 2 * np.count_nonzero(same[~same.all(axis=1)].any(axis=0)) >= len(first):
+            return doubts
         shown = brief(", ".join(first))
         remedy = f"If it is a header, remove it. Either way, start the file with the header `{header}`."
-        stands_out = is_open and self._stands_out(first, items[1:100])
-        if stands_out or (not recurs and self._sounds_like_header(first)):
+        if self._sounds_like_header(first) and not any(self._sounds_like_header(row) for _, row in below):
             raise self.table.error(f"{shown} may be a header, but its names are not known. {remedy}", line)
-        if is_open and not recurs:
-            doubts.append(str(self.table.error(f"{shown} is read as an item. {remedy}", line)))
-        return doubts
+        return [*doubts, str(self.table.error(f"{shown} is read as an item. {remedy}", line))]
 
     def _sounds_like_header(self, row: Row) -> bool:
-        roles = list(filter(None, _columns(row, self.layout).values()))
-        names = set(named(row, _HEADINGS)).union(*roles)
-        return 2 * len(names) > len(row) or len(roles) > 1
-
-    def _stands_out(self, row: Row, others: Grid) -> bool:
-        """Whether it is alone above the first section, or written unlike many rows that follow."""
-        plain = not any(_is_dressed(cell) for _, other in others.rows() for cell in other)
-        is_odd = plain and len(others) >= _MANY and all(map(_is_dressed, row))
-        return is_odd or any(map(is_section, self.sample[1:2]))
+        names = set(named(row, _HEADINGS)).union(*_columns(row, self.layout).values())
+        return 2 * len(names) > len(row)
 
 
 def is_section(row: Row) -> bool:
@@ -171,7 +160,7 @@ def _columns(header: Row, layout: Layout) -> Columns:
 
 def _has_names(row: Row, below: list[Row], layout: Layout) -> bool:
     """Whether it is plainly a header: it has the task's own names, or numbered ones."""
-    return layout.is_complete(_columns(row, layout)) or bool(numbered_names(row, below))
+    return layout.is_complete(_columns(row, layout), len(filled(row))) or bool(numbered_names(row, below))
 
 
 def _lacks_number(row: Row, below: list[Row]) -> bool:
@@ -183,8 +172,3 @@ def _lacks_number(row: Row, below: list[Row]) -> bool:
 
 def _are_numbered(rows: list[Row]) -> bool:
     return are_row_numbers([row[0] for row in rows])
-
-
-def _is_dressed(cell: str) -> bool:
-    """Whether it has a capital, a digit or an underscore, as names often do and plain words do not."""
-    return cell != cell.lower() or bool(re.search(r"[\d_]", cell))
