@@ -70,7 +70,7 @@ def matching(entries: Sequence[Aggregate], selector: str) -> list[Aggregate]:
     if len(applied) == len(terms):
         return found
     if not found[0].ranked:
-        raise UsageError(f"No model is ranked, so none is best: {found[0].reason}.")
+        raise UsageError(f"No model that matches is ranked, so none is best: {found[0].reason}.")
     return list(best_over_seeds(found))
 
 
