@@ -87,6 +87,13 @@ def test_each_corpus_runs_what_it_supports_and_a_second_run_resumes(folder):
     assert [(folder / "out" / name).read_bytes()[1:4] for name in pictures] == [b"PNG"] * 2
 
 
+def test_the_corpus_may_have_an_encoding_of_its_own(folder):
+    (folder / "wide.txt").write_text((folder / "text.txt").read_text(), "utf-16")
+    corpus = "--corpus", "wide.txt", "--corpus-encoding", "utf-16"
+    assert reproduce("kiela-clark", "--study", "study.toml", *corpus, "--out", "out").exit_code == 0
+    assert {row.status for row in vsmeval.load("out")} == {"ok"}
+
+
 def test_the_report_needs_only_the_results_folder(folder):
     vsmeval.reproduce("kiela-clark", study="study.toml", corpus="parsed.conllu", out="out")
     first = (folder / "out/report.md").read_bytes()

@@ -12,7 +12,7 @@ from vsmeval.papers import PAPERS, study_file
 from vsmeval.study.options import BLOCK, KEEPING, RUN
 
 _OPTIONS = (
-    "corpus", "reader", "encoding", "encoding_errors", "seed", "set",
+    "corpus", "reader", "encoding", "corpus_encoding", "encoding_errors", "seed", "set",
     "plugin", "jobs", "memory", "device", "scheduler",
 )  # fmt: skip
 
