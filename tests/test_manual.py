@@ -9,7 +9,17 @@ import pytest
 from toys import command, install, rows
 
 import vsmeval
+from vsmeval.builtin.readers.records import LONGEST as LONGEST_RECORD
+from vsmeval.builtin.tasks.analogy_files import MAX_QUESTIONS
 from vsmeval.cli import COMMANDS, cli
+from vsmeval.corpus.blocks import LONGEST
+from vsmeval.counts.window import MAX_COLUMNS
+from vsmeval.data.table import MAX_CHARACTERS
+from vsmeval.files import FREE_EXPANSION, MAX_EXPANSION
+from vsmeval.space.formats.rows import MAX_DIM, MAX_RECORD, MAX_WORD
+from vsmeval.stats.contenders import RESAMPLES
+from vsmeval.study.expand import MAX_MODELS
+from vsmeval.study.plan import MAX_CELLS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [
@@ -69,6 +79,34 @@ def test_the_example_study(sample):
     assert "36 cells: 18 models" in command("run", "study.toml", "--dry-run").stdout
 
 
+def test_the_examples_that_read_a_results_folder(sample):
+    vsmeval.run(window=[1, 2], metric=["cosine", "correlation"], dataset="ws353", out="results")
+    vsmeval.run(weight="ttest", dataset="ws353", out="other-results")
+    for block in blocks("results.md", "python") + blocks("compare.md", "python"):
+        exec(block, {})
+
+
+@pytest.mark.parametrize(
+    ("row", "limit"),
+    [
+        ("expands to", f"{MAX_EXPANSION} times its size, or {FREE_EXPANSION // 10**6} MB"),
+        ("a token", f"{LONGEST >> 20} MB"),
+        ("A line of JSON", f"{LONGEST_RECORD >> 20} MB"),
+        ("a word", f"{MAX_WORD:,} "),
+        ("A line of a vector file", f"{MAX_RECORD >> 20} MB"),
+        ("A benchmark file", f"{MAX_CHARACTERS // 10**6} million"),
+        ("relations make", f"{MAX_QUESTIONS:,} "),
+        ("Models in", f"{MAX_MODELS:,} "),
+        ("Cells", f"{MAX_CELLS:,} "),
+        ("Dimensions", f"{MAX_DIM:,} "),
+        ("Columns", f"{MAX_COLUMNS:,} "),
+        ("--resamples", "From {:,} to {:,} ".format(*RESAMPLES)),
+    ],
+)
+def test_the_limits_are_those_of_the_code(row, limit):
+    assert re.search(rf"{row}[^|\n]*\| {limit}", (ROOT / "docs" / "limits.md").read_text("utf-8"))
+
+
 def test_the_notebook(sample):
     cells = json.loads((ROOT / "examples" / "quick-idea.ipynb").read_text("utf-8"))["cells"]
     scope = {}
@@ -87,8 +125,11 @@ def test_the_api_page_lists_exactly_the_public_names():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere_and_commands_have_their_options(page):
     text = page.read_text("utf-8")
-    for target in re.findall(r"\]\((?!https?:)([^)#]+)", text):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]+)#?([^)]*)", text):
         assert (page.parent / target).exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", (page.parent / target).read_text("utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w-]", "", title.lower().replace(" ", "-")) for title in headings]
     for name, rest in re.findall(rf"\bvsmeval ({'|'.join(COMMANDS)})\b([^`\n|&]*)", text):
         known = {option for parameter in cli.get_command(None, name).params for option in parameter.opts}
         assert set(re.findall(r" (--[a-z-]+)", rest)) <= known | {"--help"}, rest
