@@ -25,7 +25,7 @@ COLUMNS = {
 }
 # These take only the tokens that need no escaping.
 MARKUP = {
-    "ccgbank": ("ID=1\n(<T S 0 2> {})\n", "(<L N {3} {3} {1} N>) "),
+    "ccgbank": ("{}", "ID=1\n(<T S 0 2> (<L S/N {3} {3} {1} S/N>) (<L N {3} {3} {2} N>) )\n"),
     "bnc": ('<s n="1">{}</s>\n', '<w c5="{3}" hw="{2}" pos="{3}">{1} </w>'),
     "numbered": ("1\t{}.\n", "{1} "),
     "jsonl": ('{{"text": "{}"}}\n', "{1} "),

@@ -83,12 +83,12 @@ def calls(bench: Bench, large: bool, out: Path) -> Iterator[Call]:
         yield _call("run", corpus=trained, embedder=embedder, dim=100)
     options = {"corpus": trained, "embedder": "svd", "dim": 100, "min_count": 1, "max_contexts": 2000}
     vectors = bench.made(f"{trained.stem}.vec", lambda path: vsmeval.export(out=path, **options))
-    for model in ({"corpus": trained}, {"vectors": vectors}):
+    for model, file in (({"corpus": trained}, "model.npz"), ({"vectors": vectors}, "model.bin")):
         for dataset in TASKS:
             yield _call("run", **model, dataset=dataset)
         yield _call("neighbours", "king", **model)
         yield _call("inspect", "men", **model)
-        yield _call("export", **model, out=out / "model.npz")
+        yield _call("export", **model, out=out / file)
     models = 5000 if large else 500
     results = bench.made(f"results-{models}", functools.partial(made_up_study, models=models))
     yield _call("compare", results)
