@@ -336,12 +336,15 @@ def test_functions_in_memory_do_not_displace_each_other_in_a_folder(toy):
     assert {row.model["metric"] for row in vsmeval.load("results") if row.stale} == {"product"}
 
 
+POWERED = """\
+def powered(cells, *, table="power.txt"):
+    with open(table) as file:
+        return cells.f ** float(file.read())
+"""
+
+
 def test_an_edited_file_that_a_parameter_names_gives_a_new_score(toy):
-    Path("mine.py").write_text(
-        "def powered(cells, *, table='power.txt'):\n"
-        "    with open(table) as file:\n"
-        "        return cells.f ** float(file.read())\n"
-    )
+    Path("mine.py").write_text(POWERED)
     options = {**toy, "plugin": "mine.py", "weight": "powered", "out": "results"}
     Path("power.txt").write_text("0")
     vsmeval.run(**options, metric=["cosine", "dice"])
@@ -406,3 +409,12 @@ def test_a_parameter_may_have_the_name_of_an_option(toy):
 def test_an_option_that_no_dataset_or_plugin_takes_is_pointed_out(toy, option):
     done = command("run", "--corpus", "corpus.txt", "--dataset", "pairs.tsv", *option)
     assert f"{option[0]} applies to none" in done.stderr
+
+
+def test_a_file_that_a_parameter_names_is_relative_to_the_study(toy):
+    Path("study").mkdir()
+    Path("study/mine.py").write_text(POWERED)
+    Path("study/power.txt").write_text("1")
+    Path("power.txt").write_text("0")
+    Path("study/a.toml").write_text('plugin = "mine.py"\nweight = "powered"\nset.powered.table = "power.txt"')
+    assert vsmeval.run("study/a.toml", **toy)[0].score == vsmeval.run(**toy, weight="none")[0].score

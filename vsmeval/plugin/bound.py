@@ -27,6 +27,11 @@ PLACES = ("model", "path")
 """Parameters that may name a folder. Its content is part of the key, as is that of a file that any names."""
 
 
+def names_place(parameter: str, text: str | Path) -> bool:
+    """Whether this value of the parameter is a file or folder that exists. It may be no valid path."""
+    return (os.path.exists if parameter in PLACES else os.path.isfile)(text)
+
+
 def _content(path: Path) -> str:
     found = [path, *sorted(file for file in path.rglob("*") if not is_hidden(file.relative_to(path)))]
     return content_hash(filter(Path.is_file, found))
@@ -38,7 +43,7 @@ def _identify(plugin: Any, name: str, value: str) -> tuple[str, str | None]:
     pinned = pin(value) if pin else value
     if pinned is None:
         return value, volatile_key()
-    if (os.path.exists if name in PLACES else os.path.isfile)(pinned):  # a name may be no valid path
+    if names_place(name, pinned):
         return pinned, _content(Path(pinned))
     return pinned, pin and digest(pinned)
 
@@ -68,7 +73,7 @@ class Bound:
         contents = {}
         for name, value in keyed.items():
             parameter, role = plugin.parameters[name], name if name in PLACES else "file"
-            if value and isinstance(value, str) and str in parameter.types and not parameter.plugin_kind:
+            if isinstance(value, str) and parameter.is_free_text(value):
                 arguments[name], found = _identify(plugin, name, value)
                 if found:
                     contents[f"{role}:{digest(value) if Path(value).is_absolute() else value}"] = found

@@ -53,6 +53,10 @@ class Parameter:
         kinds = [_NAMES[kind] + (bounds if kind in (int, float) else "") for kind in self.types]
         return " or ".join([*kinds, *map(str, self.choices)])
 
+    def is_free_text(self, value: str) -> bool:
+        """As opposed to one of its choices, or a plugin's name."""
+        return bool(value) and value not in self.choices and not self.plugin_kind
+
     def parse(self, given: object, label: str) -> Value:
         """`given`, typed or as text, as a value of this parameter."""
         for choice in self.choices:

@@ -12,6 +12,7 @@ import numpy as np
 
 from vsmeval.errors import InputError, UsageError, VsmevalError, unknown_name
 from vsmeval.files import Source
+from vsmeval.plugin.bound import names_place
 from vsmeval.plugin.contracts import KINDS, Plugin
 from vsmeval.plugin.parameters import Parameter
 from vsmeval.plugin.registry import Registry, from_function
@@ -113,7 +114,7 @@ class BlockParser:
             axes: dict[str, list[Value]] = {}
             for name, items in _assignments(given):
                 target, parameter = self._parameter(name)
-                values = self._values(target, parameter, listed(items))
+                values = [_placed(v, parameter, base) for v in self._values(target, parameter, listed(items))]
                 axes[target] = list(dict.fromkeys([*axes.get(target, []), *values]))
             return axes
         if key in ("corpus", "vectors"):
@@ -211,6 +212,13 @@ class BlockParser:
             else:
                 found |= self._axes(key.replace("-", "_"), given, base)
         return found
+
+
+def _placed(value: Value, parameter: Parameter, base: Path) -> Value:
+    """A file beside a study file is given to its plugin by a path that holds from any folder."""
+    if base == Path() or not isinstance(value, str) or not parameter.is_free_text(value):
+        return value
+    return str(place_of(value, base)) if names_place(parameter.name, base / value) else value
 
 
 def _datasets(given: Given) -> list[Any]:
