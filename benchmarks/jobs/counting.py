@@ -39,5 +39,7 @@ def run(bench: Bench) -> Iterator[Figure]:
     yield Figure(
         job, ours, "our own single cell", bench.vsmeval("run", "--corpus", bench.wiki, repeat=2), 1 / 1.25
     )
+    every_row = bench.vsmeval("run", "--corpus", bench.wiki, "--weight", "tfidf", repeat=2)
+    yield Figure(job, ours, "our own single cell with `tfidf`, which needs every row", every_row)
     packed = bench.vsmeval("run", "--corpus", bench.data / "corpora" / "wiki", *matrix)
     yield Figure("The same from xz files", packed, "hyperhyper on one shard", hyperhyper)

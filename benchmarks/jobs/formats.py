@@ -1,6 +1,8 @@
 """Each corpus format to token ids, beside as many bytes of plain text."""
 
+import bz2
 import functools
+import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -36,7 +38,15 @@ REAL = {
     "wikiextractor": "wikiextractor-doc.txt.xz",
     "mediawiki": "enwiki-pages-articles.xml.bz2",
 }
-ROOTS = {"bnc": "<bncDoc>{}</bncDoc>", "mediawiki": "<mediawiki>{}</mediawiki>"}
+GENSIM = """
+import os, sys
+from gensim.corpora.wikicorpus import WikiCorpus
+print(sum(map(len, WikiCorpus(sys.argv[1], dictionary={}, processes=os.cpu_count()).get_texts())))
+"""
+ROOTS = {
+    "bnc": "<bncDoc>{}</bncDoc>",
+    "mediawiki": '<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.10/">{}</mediawiki>',
+}
 
 
 def _text(bench: Bench, name: str) -> str:
@@ -80,8 +90,14 @@ def _reading(bench: Bench, path: Path) -> Timing:
 def run(bench: Bench) -> Iterator[Figure]:
     size = bench.shard.stat().st_size
     plain = _reading(bench, bench.shard).seconds / size
-    for name, path in samples(bench, size).items():
+    files = samples(bench, size)
+    for name, path in files.items():
         ours, length = _reading(bench, path), path.stat().st_size
         note = f"{length / ours.seconds / 1e6:.0f} MB a second"
         target = 0.5 if name in (*COLUMNS, "conllu") else None
         yield Figure(f"Read {name}", ours, "as much plain text", Timing(plain * length), target, note)
+    dump = bench.made(
+        "dump.xml.bz2", lambda path: path.write_bytes(bz2.compress(files["mediawiki"].read_bytes()))
+    )
+    ours, theirs = bench.vsmeval("run", "--corpus", dump), bench.command(sys.executable, "-c", GENSIM, dump)
+    yield Figure("A MediaWiki dump in bz2 to scores", ours, "gensim's WikiCorpus, reading alone", theirs, 2)
