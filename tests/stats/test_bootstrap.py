@@ -77,7 +77,7 @@ def test_bounds_on_the_distance_from_the_best_follow_from_every_pair(runtime):
     random = np.random.default_rng(0)
     scores = -np.sort(random.random(300)) * 30
     errors = random.normal(size=(300, 199)) * random.uniform(0.2, 2, (300, 1))
-    critical = np.sort(largest_of_all_pairs(errors, runtime))[189]
+    critical = 1.0001 * np.sort(largest_of_all_pairs(errors, runtime))[189]
     reach = critical * np.array([np.sqrt(((row - errors) ** 2).mean(axis=1)) for row in errors])
     highs = [0] + [min(scores[i] - scores[:i] + reach[i, :i]) for i in range(1, 300)]
     tied = np.array(highs) >= 0
@@ -187,3 +187,17 @@ def test_wrong_requests_are_refused(field):
         rank(field, resamples=5)
     with pytest.raises(UndefinedError, match="m=late has no score on the aggregate"):
         difference(ResultSet([*field, noisy({"m": "late"}, "d80", 1, 80)]), "m=good", "m=late")
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_resample_that_ties_with_the_observed_gap_counts_against_it(seed, runtime):
+    random = np.random.default_rng(seed)
+    first = random.random(20) < 0.7
+    second = first ^ (random.random(20) < 0.3)
+    rows = [result({"m": "a"}, "d", first), result({"m": "b"}, "d", second)]
+    right = np.rint(20 * rescored(rows, with_replacement, 1000, 0, runtime))
+    gap = int(second.sum() - first.sum())
+    p = (1 + np.count_nonzero(abs(right[1] - right[0] - gap) >= abs(gap))) / 1001
+    paired, place = difference(ResultSet(rows), "m=b", "m=a"), rank(ResultSet(rows))[1]
+    assert (paired.p, paired.significant) == (pytest.approx(p), p <= 0.05)
+    assert (place.p, place.tied) == (pytest.approx(p), p > 0.05)

@@ -270,7 +270,7 @@ class Table:
 
 
 def _spaced(text: str) -> str:
-    """With spaces for tabs, and less the empty cells that a spreadsheet adds to rows that it did not split."""
+    """With spaces for tabs, and less the empty cells that a spreadsheet adds to unsplit rows."""
     text = text.replace("\t", " ")
     return _EMPTY_CELLS.sub("", text) if "," in text or ";" in text else text
 

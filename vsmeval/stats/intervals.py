@@ -12,6 +12,8 @@ from vsmeval.runtime import Runtime
 
 _NOISE = 1e-6
 """Two models whose difference varies by less than this give the same answers, but for rounding."""
+_SLACK = 1.0001
+"""Accuracies move in steps, so many a resample equals the observed gap. Rounding must not put it below."""
 _BLOCK = 32
 _ROWS = 256
 
@@ -90,13 +92,13 @@ def _standardised(values: Floats, scales: Floats) -> tuple[Floats, Floats, Float
 
 
 def _critical(largest: Floats) -> float:
-    return float(np.sort(largest)[math.ceil(0.95 * (len(largest) + 1)) - 1])
+    return _SLACK * float(np.sort(largest)[math.ceil(0.95 * (len(largest) + 1)) - 1])
 
 
 def _differences(
     values: Floats, lows: Floats, highs: Floats, sizes: Floats, largest: Floats
 ) -> list[Difference]:
-    ps = (len(largest) + 1 - np.sort(largest).searchsorted(sizes)) / (len(largest) + 1)
+    ps = (len(largest) + 1 - np.sort(largest).searchsorted(sizes / _SLACK)) / (len(largest) + 1)
     rows = np.column_stack([values, lows, highs, ps]).tolist()
     return [Difference(value, (low, high), p) for value, low, high, p in rows]
 
