@@ -114,10 +114,11 @@ class Runtime:
                 self.check()
                 yield function(item)
             return
-        from concurrent.futures import Future, ThreadPoolExecutor
+        from concurrent.futures import Future, ThreadPoolExecutor, wait
 
         pool = ThreadPoolExecutor(self.jobs, initializer=setattr, initargs=(_worker, "busy", True))
         pending: deque[Future[R]] = deque()
+        caller = threading.get_ident()
         try:
             for item in items:
                 self.check()
@@ -130,4 +131,8 @@ class Runtime:
             self.cancelled.set()
             raise
         finally:
-            pool.shutdown(wait=not self.cancelled.is_set(), cancel_futures=True)
+            # The garbage collector may close an abandoned map in any thread and under any lock, even one
+            # that joining a thread needs. So join none, and wait for running work only in the caller's.
+            pool.shutdown(wait=False, cancel_futures=True)
+            if threading.get_ident() == caller and not self.cancelled.is_set():
+                wait([future for future in pending if not future.cancelled()])
