@@ -57,6 +57,10 @@ def is_disk_full(error: BaseException) -> TypeGuard[OSError]:
     return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG)
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def unknown_name(kind: str, name: str, known: Iterable[str], otherwise: str = "") -> UsageError:
     """The error for a name that does not exist, with the nearest ones that do, or `otherwise`, or all."""
     names = sorted(set(known))

@@ -386,6 +386,8 @@ def test_a_stop_list_that_is_named_after_a_language_is_not_taken_for_the_built_i
     Path("lists/en").write_text("w0 w1")
     built_in, own = vsmeval.run(**toy, stopwords=["en", "lists/en"])
     assert own.model["stopwords"] == "lists/en"
+    Path("lists/mine").write_text("w0 w1")
+    assert vsmeval.run(**toy, stopwords="lists/mine")[0].model["stopwords"] == "mine"
     assert built_in.score == vsmeval.run(**toy)[0].score != own.score
 
 
@@ -418,3 +420,9 @@ def test_a_file_that_a_parameter_names_is_relative_to_the_study(toy):
     Path("power.txt").write_text("0")
     Path("study/a.toml").write_text('plugin = "mine.py"\nweight = "powered"\nset.powered.table = "power.txt"')
     assert vsmeval.run("study/a.toml", **toy)[0].score == vsmeval.run(**toy, weight="none")[0].score
+
+
+def test_a_download_under_a_label_is_found_again(toy):
+    pytest.importorskip("gensim", reason="it ships the sample corpus")
+    vsmeval.run(corpus="mine=sample", dataset="ws353", out="results")
+    assert vsmeval.build("results").similarity("war", "army") == vsmeval.build().similarity("war", "army")

@@ -6,6 +6,7 @@ from typing import Any
 
 import attrs
 
+from vsmeval.errors import counted
 from vsmeval.plugin.contracts import Plugin
 from vsmeval.plugin.registry import CORE
 from vsmeval.report.progress import Bars
@@ -86,9 +87,8 @@ def dry_run(study: Study = None, *, display: Display | None = None, **options: A
         done = sum(cell.row_key(planned.settings) in known for cell in cells)
     notes = [f"{done:,} of the cells are already in {planned.settings.out}."] if planned.settings.out else []
     missing = dict.fromkeys(str(cell.benchmark.missing) for cell in cells if cell.benchmark.missing)
-    caption = (
-        f"{len(cells):,} cells: {len(recipes):,} models on {len({c.benchmark for c in cells}):,} datasets"
-    )
+    datasets = counted(len({cell.benchmark for cell in cells}), "dataset")
+    caption = f"{counted(len(cells), 'cell')}: {counted(len(recipes), 'model')} on {datasets}"
     return Table(["stage", "distinct", "used by", "cached"], rows, caption, [*notes, *missing])
 
 

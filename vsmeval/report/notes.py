@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Collection, Iterable, Sequence
 
+from vsmeval.errors import counted
 from vsmeval.report.names import short_names
 from vsmeval.results import selectors
 from vsmeval.results.aggregate import best_over_seeds, over_seeds
@@ -21,10 +22,6 @@ TIES = (
 )
 _HEADLINE = ("vectors", "corpus", "embedder", "context", "window", "dim", "weight", "metric")
 _MOST_CAUSES = 12
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def listed(names: Iterable[str], limit: int = 8, separator: str = ", ") -> str:

@@ -126,7 +126,7 @@ class BlockParser:
             raise UsageError(f"{flag(key)} takes one value.")
         values = self._values(key, MODEL[key].parameter, items)
         if key in ("stopwords", "subspace"):
-            values = [self.inputs.add_file_or_name(key, str(value), base) for value in values]
+            values = [self.inputs.add_file_or_name(key, str(value), base, self.registry) for value in values]
         elif key == "language":
             values = [_language(str(value)) for value in values]
         elif "encoding" in key:

@@ -1,6 +1,7 @@
 """The corpora, vector files and stop lists of a study, each with a name and a hash of its content."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ import attrs
 import numpy as np
 
 from vsmeval.corpus.paths import expand
+from vsmeval.corpus.stopwords import LANGUAGES
 from vsmeval.data.resource import Resource
 from vsmeval.errors import InputError, UsageError
 from vsmeval.files import UTF8, Decoding, Source, content_hash, refuse_pipe, typed_path
@@ -53,6 +55,7 @@ class Input:
     """The absolute path or glob, for a user's files."""
     files: tuple[Path, ...] = ()
     download: Resource | None = None
+    download_name: str | None = None
     reader: str | None = None
     value: Any = None
     fetched: Path | None = None
@@ -95,7 +98,7 @@ class Inputs(dict[str, Input]):
     def add_default_corpus(self, registry: Registry) -> str:
         return self._named("corpus", [DEFAULT_CORPUS], _download(registry, "corpus", DEFAULT_CORPUS))
 
-    def add_file_or_name(self, role: str, spec: str, base: Path) -> str:
+    def add_file_or_name(self, role: str, spec: str, base: Path, registry: Registry) -> str:
         """A file's name, or `spec` itself if it is not a file."""
         path = base / typed_path(spec)
         if os.path.isdir(path):  # noqa: PTH112 - a name may be no valid path
@@ -103,7 +106,9 @@ class Inputs(dict[str, Input]):
         if not os.path.exists(path):  # noqa: PTH110
             return spec if Path(spec).suffix or os.sep in spec else spec.lower()
         place = path.absolute()
-        names = [place.name] if place.suffix else []  # a bare `en` or `core` is a built-in's name
+        reserved = ("none", *LANGUAGES.values(), *registry.suites())
+        is_taken = re.fullmatch("[a-z]{2,3}", place.name) or place.name in reserved
+        names = [] if is_taken or registry.has("dataset", place.name) else [place.name]
         found = Input(content_hash([path]), str(place), (place,))
         return self._named(role, [*names, f"{place.parent.name}/{place.name}"], found)
 
@@ -154,7 +159,7 @@ def _download(registry: Registry, role: str, name: str) -> Input:
     if download.role != role:
         raise UsageError(f"{name} is not for --{role}. Use --{download.role} {name}.")
     content = digest(*filter(None, (download.file.checksum, download.file.member)))
-    return Input(content, download=download.file, reader=download.reader)
+    return Input(content, download=download.file, download_name=download.name, reader=download.reader)
 
 
 def _is_vector(value: Any) -> bool:

@@ -154,6 +154,9 @@ def run_options(model: Model, sources: Mapping[str, Sequence[str]]) -> dict[str,
         if place:
             labelled = key in ("corpus", "vectors") and not re.search(r"[/\\=]", str(value))
             value = f"{value}={place[0]}" if labelled else place[0]
+        elif key in ("corpus", "vectors"):
+            downloads = (name.partition(":")[2] for name in sources if name.startswith(f"{key}:{value}="))
+            value = next(downloads, value)
         if key not in MODEL:
             options.setdefault("set", []).append(f"{key}={value}")
         elif (key, value) != ("embedder", FILE_EMBEDDER):

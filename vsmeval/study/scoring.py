@@ -165,6 +165,10 @@ class Scorer:
         task = f"{benchmark.choice.task}:" if benchmark.choice.task else ""
         places[f"dataset:{benchmark.info.name}"] = benchmark.choice.place and task + benchmark.choice.place
         places |= {f"plugin:{o.package}": str(o.root) for o in packages.values() if o.root in settings.plugin}
+        sources: dict[str, tuple[str, ...]] = {name: (place,) for name, place in places.items() if place}
+        for name, found in inputs.items():
+            if found.download_name not in (None, name.partition(":")[2]):  # a download under a label
+                sources[f"{name}={found.download_name}"] = ()
         versions = {name: origin.version for name, origin in packages.items() if origin.version}
         loaded = {name: getattr(sys.modules.get(name), "__version__", None) for name in _LIBRARIES}
         return Provenance(
@@ -172,7 +176,7 @@ class Scorer:
             inputs=hashes,
             code={name: origin.code for name, origin in packages.items()},
             versions=versions | {name: str(version) for name, version in loaded.items() if version},
-            sources={name: (place,) for name, place in places.items() if place},
+            sources=sources,
             created=datetime.now(UTC).isoformat(timespec="microseconds"),
             seconds=round(time.perf_counter() - start, 4),
             label=settings.label,

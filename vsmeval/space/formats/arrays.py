@@ -13,10 +13,10 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from vsmeval.errors import InputError
+from vsmeval.errors import InputError, counted
 from vsmeval.files import Source
 from vsmeval.space.base import DenseSpace
-from vsmeval.space.formats.rows import CHUNK, MAX_WORD, Rows, counted
+from vsmeval.space.formats.rows import CHUNK, MAX_WORD, Rows
 
 _COUNTED_WORD = re.compile(r"[^\t]+[ \t][0-9]{1,18}")
 

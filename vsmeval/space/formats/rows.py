@@ -8,7 +8,7 @@ import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
-from vsmeval.errors import InputError
+from vsmeval.errors import InputError, counted
 from vsmeval.files import Source
 from vsmeval.runtime import Runtime
 from vsmeval.space.base import DenseSpace
@@ -29,10 +29,6 @@ Places = Sequence[int] | NDArray[np.integer]
 def quoted(text: str) -> str:
     """Text from a file, fit for a one-line message."""
     return repr(text if len(text) <= 40 else text[:40] + "...")
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
 class Rows:

@@ -11,9 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from vsmeval.errors import counted
 from vsmeval.space.base import DenseSpace
 from vsmeval.space.formats.detection import ACCEPTED, HEADER, NUMBER
-from vsmeval.space.formats.rows import CHUNK, MAX_RECORD, Rows, counted, quoted
+from vsmeval.space.formats.rows import CHUNK, MAX_RECORD, Rows, quoted
 
 _POOL = pa.system_memory_pool()  # Arrow's own holds on to tens of megabytes for each thread
 _THREADS = 8  # more would only hold memory while they wait for the one that keeps the rows

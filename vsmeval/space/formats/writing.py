@@ -14,12 +14,12 @@ import numpy as np
 from isal import igzip
 from numpy.typing import NDArray
 
-from vsmeval.errors import UsageError, VsmevalError
+from vsmeval.errors import UsageError, VsmevalError, counted
 from vsmeval.files import Source, atomic_write
 from vsmeval.runtime import Runtime
 from vsmeval.space.base import Matrix, Space
 from vsmeval.space.formats.detection import detect
-from vsmeval.space.formats.rows import CHUNK, MAX_DIM, MAX_WORD, counted, quoted
+from vsmeval.space.formats.rows import CHUNK, MAX_DIM, MAX_WORD, quoted
 
 Layout = Literal["text", "binary", "sparse"]
 
