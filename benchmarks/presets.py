@@ -9,7 +9,7 @@ from pathlib import Path
 
 import vsmeval
 from vsmeval.api.models import open_model
-from vsmeval.study.options import command_line, run_options
+from vsmeval.study.recall import command_line, run_options
 
 TUNING = {"similarity": "simverb3500", "relatedness": "men-lemma-dev"}
 HOLDS_THE_SPLIT = ("men", "men-lemma")

@@ -12,9 +12,9 @@ from vsmeval.corpus.build import read_corpus
 from vsmeval.corpus.model import DOCUMENT_END
 from vsmeval.corpus.tokenizing import Tokenizing
 from vsmeval.errors import InputError
-from vsmeval.files import Source
 from vsmeval.plugin.readers import pick_reader
 from vsmeval.runtime import Runtime
+from vsmeval.source import Source
 from vsmeval.store import volatile_key
 
 READERS = {reader.name: reader for reader in vsmeval_readers()}

@@ -10,7 +10,7 @@ import pytest
 import toys
 
 import vsmeval
-from vsmeval import files
+from vsmeval import source
 
 resource = pytest.importorskip("resource", reason="the caps are POSIX")
 LINES = b"a b c d e f g h\n" * 62_500
@@ -77,7 +77,7 @@ def test_past_a_limit(toy, make, words, cause):
 
 @pytest.mark.parametrize("option", ["corpus", "dataset"])
 def test_a_stream_stops_once_it_has_expanded_too_far(toy, monkeypatch, option):
-    monkeypatch.setattr(files, "FREE_EXPANSION", 100_000)
+    monkeypatch.setattr(source, "FREE_EXPANSION", 100_000)
     Path("input.txt.gz").write_bytes(gzip.compress(b"cat dog 3\n" * 100_000))
     with pytest.raises(vsmeval.InputError, match="expands to over 200 times"):
         vsmeval.run(**toy | {option: "input.txt.gz"})

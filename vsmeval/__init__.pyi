@@ -32,7 +32,6 @@ from .errors import UnavailableError as UnavailableError
 from .errors import UndefinedError as UndefinedError
 from .errors import UsageError as UsageError
 from .errors import VsmevalError as VsmevalError
-from .files import Source as Source
 from .plugin.contracts import Context as Context
 from .plugin.contracts import Dataset as Dataset
 from .plugin.contracts import Download as Download
@@ -49,6 +48,7 @@ from .report.results import Results as Results
 from .results.records import Outcome as Outcome
 from .results.records import Result as Result
 from .runtime import Runtime as Runtime
+from .source import Source as Source
 from .space.base import DenseSpace as DenseSpace
 from .space.base import Request as Request
 from .space.base import Space as Space

@@ -16,8 +16,8 @@ from vsmeval.counts.counter import Selection
 from vsmeval.counts.listed import ListedCounter, ready_counter
 from vsmeval.counts.selection import context_words, targets
 from vsmeval.counts.window import Window, WindowCounter
-from vsmeval.files import Source
 from vsmeval.runtime import Runtime
+from vsmeval.source import Source
 from vsmeval.store import Store, volatile_key
 
 

@@ -16,7 +16,7 @@ from vsmeval.corpus import blocks, build, spool
 from vsmeval.corpus.paths import expand
 from vsmeval.corpus.tokenizing import Tokenizing
 from vsmeval.errors import InputError, UsageError
-from vsmeval.files import Source
+from vsmeval.source import Source
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from vsmeval.builtin.datasets import vsmeval_datasets, vsmeval_downloads
 from vsmeval.builtin.tasks import vsmeval_tasks
 from vsmeval.data.fetch import fetch
 from vsmeval.errors import UnavailableError
-from vsmeval.files import Source
+from vsmeval.source import Source
 
 TASKS = {task.name: task for task in vsmeval_tasks()}
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from vsmeval.files import Source
+from vsmeval.source import Source
 from vsmeval.space.formats import read_vectors
 from vsmeval.space.lexicon import Needs
 

@@ -18,7 +18,7 @@ from toys import command, rows, scores
 
 import vsmeval
 from vsmeval.runtime import default_memory
-from vsmeval.study.options import command_line
+from vsmeval.study.recall import command_line
 
 RUN = ("--corpus", "corpus.txt", "--dataset", "pairs.tsv")
 

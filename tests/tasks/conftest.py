@@ -4,7 +4,7 @@ from scipy import sparse
 
 from vsmeval.arrays import ratio
 from vsmeval.builtin.tasks import vsmeval_tasks
-from vsmeval.files import Source
+from vsmeval.source import Source
 from vsmeval.space.base import DenseSpace
 from vsmeval.space.pairs import Measurer
 

@@ -3,7 +3,7 @@ import zipfile
 import pytest
 
 import vsmeval
-from vsmeval.files import Source
+from vsmeval.source import Source
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from vsmeval.errors import InputError, UndefinedError
-from vsmeval.files import Source
 from vsmeval.results.measures import scores
+from vsmeval.source import Source
 from vsmeval.space.base import DenseSpace
 
 VECTORS = {"cat": [1, 0], "dog": [4, 3], "car": [3, 4], "sky": [0, 1]}

@@ -21,8 +21,9 @@ from vsmeval.space.base import Space
 from vsmeval.space.lexicon import Needs
 from vsmeval.study import benchmarks, execute
 from vsmeval.study.inputs import decoding
-from vsmeval.study.options import BLOCK, flag, run_options
+from vsmeval.study.options import BLOCK, flag
 from vsmeval.study.plan import plan
+from vsmeval.study.recall import run_options
 from vsmeval.study.recipe import Pantry, Recipe
 from vsmeval.study.stages import Stages
 

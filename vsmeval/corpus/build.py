@@ -13,8 +13,8 @@ from vsmeval.corpus.model import Corpus
 from vsmeval.corpus.tokenizing import Tokenizing
 from vsmeval.corpus.writer import CorpusWriter
 from vsmeval.errors import InputError, UsageError
-from vsmeval.files import COMPRESSED, Source
 from vsmeval.runtime import Runtime
+from vsmeval.source import COMPRESSED, Source
 from vsmeval.store import volatile_key
 
 Part = tuple[Source, Callable[[Source, CorpusWriter], None]]

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from vsmeval.data.resource import Resource
-from vsmeval.files import Source
 from vsmeval.runtime import Runtime
+from vsmeval.source import Source
 
 _SYSTEM_COPY = Path("/usr/share/wordnet")
 _DOWNLOAD = Resource(

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from vsmeval.data.grid import Grid, Ids, Row, gathered, numbered
 from vsmeval.errors import InputError
-from vsmeval.files import Source
+from vsmeval.source import Source
 
 MAX_CHARACTERS = 1 << 28
 _SEPARATORS = ("\t", ";", ",", "|", ":", " ")

@@ -7,8 +7,9 @@ import attrs
 import cattrs
 
 from vsmeval.errors import InputError
-from vsmeval.files import Source, atomic_write
+from vsmeval.files import atomic_write
 from vsmeval.results.records import Model
+from vsmeval.source import Source
 from vsmeval.store import digest
 
 FILE = "reproduction.json"

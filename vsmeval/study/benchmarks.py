@@ -9,12 +9,13 @@ import attrs
 
 from vsmeval.data.resource import Resource
 from vsmeval.errors import InputError, UnavailableError, UsageError
-from vsmeval.files import UTF8, Decoding, Source, content_hash, typed_path
+from vsmeval.files import content_hash, typed_path
 from vsmeval.plugin.bound import Bound
 from vsmeval.plugin.contracts import Dataset
 from vsmeval.plugin.registry import Origin, Registry
 from vsmeval.results.records import DatasetInfo
 from vsmeval.runtime import Runtime
+from vsmeval.source import UTF8, Decoding, Source
 from vsmeval.store import digest
 from vsmeval.study.inputs import place_of, stem_of
 

@@ -13,10 +13,11 @@ from vsmeval.corpus.paths import expand
 from vsmeval.corpus.stopwords import LANGUAGES
 from vsmeval.data.resource import Resource
 from vsmeval.errors import InputError, UsageError
-from vsmeval.files import UTF8, Decoding, Source, content_hash, refuse_pipe, typed_path
+from vsmeval.files import content_hash, refuse_pipe, typed_path
 from vsmeval.plugin.registry import Registry
 from vsmeval.results.records import Model
 from vsmeval.runtime import Runtime
+from vsmeval.source import UTF8, Decoding, Source
 from vsmeval.store import digest, volatile_key
 
 DEFAULT_CORPUS = "sample"

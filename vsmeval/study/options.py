@@ -1,8 +1,7 @@
 """The options of a run, declared once for the command line, for Python and for study files."""
 
 import re
-import shlex
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import attrs
@@ -11,7 +10,6 @@ from vsmeval.corpus.tokenizing import TOKENIZERS
 from vsmeval.errors import UsageError
 from vsmeval.plugin.contracts import KINDS, FunctionPlugin, Plugin
 from vsmeval.plugin.parameters import Parameter, Range
-from vsmeval.results.records import Model, Value
 
 if TYPE_CHECKING:
     from vsmeval.plugin.registry import Registry
@@ -144,34 +142,3 @@ def parse_size(given: object, label: str) -> int:
         raise UsageError(f"{label} must be a size such as 8GB or 500MB, not {given!r}.")
     number, unit, binary = found.groups()
     return int(float(number) * (1024 ** list(_UNITS).index(unit) if binary else _UNITS[unit]))
-
-
-def run_options(model: Model, sources: Mapping[str, Sequence[str]]) -> dict[str, list[Value]]:
-    """The options that make this model again. `sources` are those of its provenance."""
-    options: dict[str, list[Value]] = {}
-    for key, value in model.items():
-        place = sources.get(f"{key}:{value}")
-        if place:
-            labelled = key in ("corpus", "vectors") and not re.search(r"[/\\=]", str(value))
-            value = f"{value}={place[0]}" if labelled else place[0]
-        elif key in ("corpus", "vectors"):
-            downloads = (name.partition(":")[2] for name in sources if name.startswith(f"{key}:{value}="))
-            value = next(downloads, value)
-        if key not in MODEL:
-            options.setdefault("set", []).append(f"{key}={value}")
-        elif (key, value) != ("embedder", FILE_EMBEDDER):
-            options[key] = [value]
-    plugins: list[Value] = [places[0] for name, places in sources.items() if name.startswith("plugin:")]
-    return options | ({"plugin": plugins} if plugins else {})
-
-
-def command_line(model: Model, datasets: Iterable[str], sources: Mapping[str, Sequence[str]]) -> str:
-    """The shell command that scores this model on those datasets."""
-    words = ["vsmeval", "run"]
-    for key, values in run_options(model, sources).items():
-        default = MODEL[key].parameter.default if key in MODEL else None
-        for value in values:
-            if value != default or key in ("weight", "embedder"):
-                words += [flag(key)] if value is True else [flag(key), str(value)]
-    names = ",".join(sources.get(f"dataset:{name}", (name,))[0] for name in datasets)
-    return shlex.join([*words, *(("--dataset", names) if names else ())])

@@ -12,7 +12,7 @@ from vsmeval.plugin.hooks import hookimpl
 
 if TYPE_CHECKING:
     from vsmeval.corpus.writer import CorpusWriter
-    from vsmeval.files import Source
+    from vsmeval.source import Source
 
 VERTICAL_COLUMNS = ("form", "lemma", "pos", "ccg", "id", "head", "relation")
 

@@ -2,7 +2,7 @@
 
 from vsmeval.builtin.readers.records import elements
 from vsmeval.corpus.writer import CorpusWriter
-from vsmeval.files import Source
+from vsmeval.source import Source
 
 
 def read(source: Source, out: CorpusWriter) -> None:

@@ -12,7 +12,7 @@ from vsmeval.builtin.tasks.worded import Columns, Layout, Worded, is_section
 from vsmeval.data.grid import Coded, Grid, Ids, gathered, numbered
 from vsmeval.data.table import filled, numbered_names, unpacked
 from vsmeval.errors import InputError
-from vsmeval.files import Source
+from vsmeval.source import Source
 
 MAX_QUESTIONS = 10_000_000
 """The most that relations may make, as their questions grow with the square of their pairs."""

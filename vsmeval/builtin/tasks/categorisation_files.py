@@ -8,7 +8,7 @@ from vsmeval.builtin.tasks.worded import Layout, Worded
 from vsmeval.data.grid import Ids
 from vsmeval.data.table import filled, unpacked
 from vsmeval.errors import InputError
-from vsmeval.files import Source
+from vsmeval.source import Source
 
 LAYOUT = Layout(
     {

@@ -13,7 +13,7 @@ from vsmeval.builtin.tasks.worded import Columns, Layout, Worded
 from vsmeval.data.grid import Grid, Ids, Row, numbered
 from vsmeval.data.table import brief, filled, numbered_names, read_text, uncommented, unpacked
 from vsmeval.errors import InputError
-from vsmeval.files import Source
+from vsmeval.source import Source
 
 _LETTERS = {letter: place for place, letter in enumerate("abcdefgh")}
 _SAMENESS = 8

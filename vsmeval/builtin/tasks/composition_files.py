@@ -10,7 +10,7 @@ from vsmeval.builtin.tasks.rated import Rated
 from vsmeval.builtin.tasks.spelling import names_of, words_of
 from vsmeval.data.grid import Coded, Ids, gathered
 from vsmeval.data.table import is_word, unpacked
-from vsmeval.files import Source
+from vsmeval.source import Source
 
 _PHRASE = re.compile(r"phrase[12ab]")
 _LEMMA = re.compile(r"s[12]lemma[12]")

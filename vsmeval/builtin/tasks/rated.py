@@ -23,7 +23,7 @@ from vsmeval.data.table import (
     recur,
     width,
 )
-from vsmeval.files import Source
+from vsmeval.source import Source
 
 _SCORE_NAMES = (
     re.compile(r"score"),

@@ -5,7 +5,7 @@ from vsmeval.builtin.tasks.rated import Rated
 from vsmeval.builtin.tasks.worded import Layout, Worded, is_section
 from vsmeval.data.table import is_number, is_word, unpacked
 from vsmeval.errors import InputError
-from vsmeval.files import Source
+from vsmeval.source import Source
 
 
 def analogy(sources: list[Source]) -> bool:

@@ -10,7 +10,7 @@ from vsmeval.builtin.tasks.rated import Rated
 from vsmeval.builtin.tasks.spelling import words_of
 from vsmeval.data.grid import Ids
 from vsmeval.data.table import unpacked
-from vsmeval.files import Source
+from vsmeval.source import Source
 
 
 @attrs.frozen(eq=False)

@@ -18,7 +18,7 @@ from vsmeval.data.table import (
     named,
     numbered_names,
 )
-from vsmeval.files import Source
+from vsmeval.source import Source
 
 Columns = Mapping[str, list[int]]
 

@@ -19,7 +19,7 @@ from vsmeval.report.tables import printable
 from vsmeval.results import selectors
 from vsmeval.results.collection import ResultSet
 from vsmeval.results.records import Result
-from vsmeval.study.options import command_line
+from vsmeval.study.recall import command_line
 
 _PLAIN_ROWS = 20
 _MEASURES = {"spearman": "Spearman’s ρ"}
