@@ -353,3 +353,10 @@ def test_a_comma_inside_a_number_does_not_make_two_models(toy, given):
 @pytest.mark.parametrize("option", ["max_contexts", "max_vocab", "tokens"])
 def test_a_limit_beyond_any_corpus_cuts_nothing(toy, option):
     assert vsmeval.run(**toy, **{option: 1e30})[0].score == vsmeval.run(**toy)[0].score
+
+
+def test_models_that_share_their_words_positions_score_as_they_do_alone(toy, tmp_path, monkeypatch):
+    axes = {"window": [1, 3, "sentence"], "min_count": [1, 15], "weight": ["posmi", "tfidf"]}
+    for number, row in enumerate(vsmeval.run(**toy, **axes)):
+        monkeypatch.setenv("VSMEVAL_CACHE", str(tmp_path / f"alone-{number}"))
+        assert vsmeval.run(**toy, **{key: row.model[key] for key in axes})[0].score == row.score

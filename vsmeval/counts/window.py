@@ -7,7 +7,6 @@ up each row in a dense scratch row, so the work follows the rows asked for.
 from __future__ import annotations
 
 import functools
-import itertools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal
 
@@ -17,6 +16,7 @@ from numpy.typing import NDArray
 
 from vsmeval.arrays import even_slices
 from vsmeval.corpus.model import Corpus
+from vsmeval.counts.positions import Positions
 from vsmeval.counts.sparse import Rows
 from vsmeval.errors import UnavailableError, UndefinedError, VsmevalError
 from vsmeval.runtime import Runtime
@@ -79,6 +79,8 @@ class WindowCounter:
     rows: Axis
     columns: Axis
     window: Window
+    positions: Positions = attrs.Factory(Positions)
+    """Counters with the same `rows` may share one."""
 
     def __attrs_post_init__(self) -> None:
         if (columns := len(self.columns) * len(self.window.suffixes)) > MAX_COLUMNS:
@@ -130,21 +132,18 @@ class WindowCounter:
 
     def count(self, ids: NDArray[np.intp], runtime: Runtime) -> csr_array:
         reach, length = self._extent[0], len(self.rows.ids)
-        wanted = np.full(len(self.words) + 1, -1, np.int32)
-        wanted[ids] = np.arange(len(ids))
-        row_of, sizes = wanted[self.rows.index], self.sizes()[ids]
+        sizes = self.sizes()[ids]
         groups = even_slices(sizes, min(TASK_EVENTS, int(sizes.sum()) // (4 * runtime.jobs) + (1 << 16)))
         found = [[Rows.empty(group.stop - group.start)] for group in groups]
         step = min(STRETCH_POSITIONS, max(runtime.memory // 48, 1 << 16))
         for start in range(0, length, step):
             low, stop = max(start - reach, 0), min(start + step, length)
-            row_ids = self.rows.ids.read(low, stop + reach)
-            index = _index(row_ids, row_of, len(ids), start - low, stop - low, runtime)
-            text = row_ids if self.columns.ids == self.rows.ids else self.columns.ids.read(low, stop + reach)
+            index = self.positions.of(self.rows, ids, low, start, stop, runtime)
+            text = self.columns.ids.read(low, stop + reach)
             add = functools.partial(self._add_rows, text, *index, runtime)
             for number, pieces in enumerate(runtime.map(add, zip(groups, found, strict=True))):
                 found[number] = pieces
-            del row_ids, index, text, add  # before the next stretch is mapped
+            del index, text, add  # before the next stretch is mapped
         width = len(self.window.suffixes)
         matrix = Rows.joined([piece for pieces in found for piece in pieces]).csr(
             len(self.columns.labels) * width
@@ -214,26 +213,3 @@ class WindowCounter:
                 f"{longest:,} tokens), so `--window sentence` means nothing. Give the window as a number."
             )
         return longest, int(squares / self.corpus.tokens)
-
-
-def _index(
-    ids: NDArray[np.int32], row_of: NDArray[np.int32], rows: int, start: int, stop: int, runtime: Runtime
-) -> tuple[NDArray[np.int32], NDArray[np.int64]]:
-    """The positions of the wanted words, row by row, and where each row's begin."""
-    from vsmeval.counts.window_kernels import place_positions
-
-    parts = min(runtime.jobs, (stop - start) // max(1 << 18, 8 * rows) + 1)  # each has a cursor for every row
-    spans = list(itertools.pairwise(np.linspace(start, stop, parts + 1, dtype=np.int64).tolist()))
-
-    def sweep(cursors: NDArray[np.int64], positions: NDArray[np.int32]) -> None:
-        def place(part: int) -> None:
-            place_positions(ids, row_of, *spans[part], cursors[part], positions)
-
-        list(runtime.map(place, list(range(parts))))
-
-    sizes = np.zeros((parts, rows), np.int64)
-    sweep(sizes, np.empty(0, np.int32))
-    starts = np.append(0, np.cumsum(sizes.sum(axis=0)))
-    positions = np.empty(starts[-1], np.int32)
-    sweep(starts[:-1] + np.cumsum(sizes, axis=0) - sizes, positions)
-    return positions, starts

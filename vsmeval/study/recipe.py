@@ -146,6 +146,11 @@ class Recipe:
         return digest(self.tokens_key, part)
 
     @functools.cached_property
+    def rows_key(self) -> str:
+        chosen = self.selection
+        return digest(self.corpus_key, chosen.targets, chosen.lemmatizer, chosen.min_count, chosen.max_vocab)
+
+    @functools.cached_property
     def counts_key(self) -> str:
         selection = attrs.asdict(self.selection, recurse=False) | {"stopwords": sorted(self.stopwords)}
         return digest(self.corpus_key, "context" in self.model and self.plugin("context").key, selection)

@@ -20,7 +20,6 @@ from vsmeval.source import Source
 from vsmeval.space.base import DenseSpace, Request, Space
 from vsmeval.space.lexicon import Lexicon, Needs
 from vsmeval.space.weighted import WeightedSpace
-from vsmeval.store import digest
 from vsmeval.study.inputs import Input, decoding
 from vsmeval.study.recipe import SUBSETS, Recipe
 
@@ -47,11 +46,7 @@ class Stages:
 
     def weights(self, recipe: Recipe, needs: Needs) -> WeightedSpace:
         counts, weighter = self.counts(recipe), recipe.plugin("weight")
-        selection = recipe.selection
-        rows = (selection.targets, selection.lemmatizer, selection.min_count, selection.max_vocab)
-        lexicon = self._shared(
-            "lexicon", digest(recipe.corpus_key, rows), lambda: Lexicon(counts.words, recipe.language)
-        )
+        lexicon = self._shared("lexicon", recipe.rows_key, lambda: Lexicon(counts.words, recipe.language))
         found = np.unique(lexicon.find(needs.words))
         return WeightedSpace(
             lexicon=lexicon,
@@ -118,6 +113,7 @@ class Stages:
 
     def _counter(self, recipe: Recipe) -> Counter:
         from vsmeval.counts.listed import ListedCounter, ready_counter
+        from vsmeval.counts.positions import Positions
         from vsmeval.counts.selection import context_words, targets
         from vsmeval.counts.window import WindowCounter
 
@@ -129,7 +125,8 @@ class Stages:
             with context.guard():
                 return ListedCounter(corpus, selection, context, recipe.counts_key, self.runtime)
         rows, columns = (axis(corpus, selection, self.runtime) for axis in (targets, context_words))
-        return WindowCounter(corpus, rows, columns, context())
+        positions = self._shared("positions", recipe.rows_key, Positions)
+        return WindowCounter(corpus, rows, columns, context(), positions)
 
     def _part(self, recipe: Recipe) -> Corpus:
         corpus, model = self._shared("tokens", recipe.tokens_key, lambda: self._read(recipe)), recipe.model
