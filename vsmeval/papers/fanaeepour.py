@@ -101,10 +101,11 @@ def _sizes(models: Models) -> Exhibits:
 
 
 def _table_3(models: Models) -> Exhibits:
-    names = [name for name in _COLUMNS if name in models.datasets]
-    names += [name for name in models.datasets if name not in names]
+    names = list(dict.fromkeys([*_COLUMNS, *models.datasets]))
 
     def ours(group: Models, name: str) -> Cell:
+        if name not in group.datasets:
+            return Cell(None)
         one = group.on(name)
         return Cell(one.score, aside=percent(one.rows[0]) if one.score is not None else "")
 
