@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from vsmeval.api.load import gathered, selected
 from vsmeval.errors import UsageError, VsmevalError, unknown_name
+from vsmeval.files import typed_path
 from vsmeval.report.board import Leaderboard
 from vsmeval.results.collection import ResultSet
 from vsmeval.runtime import Display, Runtime
@@ -65,7 +66,7 @@ def plot(
     from vsmeval.report import figures
     from vsmeval.report.charts import charts
 
-    out = Path(out).expanduser() if out else None
+    out = typed_path(out) if out else None
     single, format = _figure_format(out, format)
     typed = figure if isinstance(figure, str) else ",".join(figure)
     wanted = typed.replace("-", "_").replace(",", " ").split()

@@ -6,14 +6,13 @@ import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import attrs
 import numpy as np
 
 from vsmeval.errors import unknown_name
-from vsmeval.files import atomic_write
+from vsmeval.files import atomic_write, typed_path
 
 if TYPE_CHECKING:
     from rich.console import Console, ConsoleOptions
@@ -134,7 +133,7 @@ class Report:
 
     def save(self, path: str | PathLike[str], format: str | None = None) -> None:
         """Write a UTF-8 file, by default in the format that its suffix names."""
-        path = Path(path).expanduser()
+        path = typed_path(path)
         content = self.render(format or SUFFIXES.get(path.suffix.lower(), "table"), None).encode()
         with atomic_write(path) as draft:
             draft.write_bytes(content)

@@ -12,7 +12,7 @@ import attrs
 import xxhash
 
 from vsmeval.errors import InputError
-from vsmeval.files import atomic_write, is_hidden
+from vsmeval.files import atomic_write, is_hidden, typed_path
 from vsmeval.results.portable import located, portable
 from vsmeval.results.records import Result
 from vsmeval.results.staleness import judged
@@ -66,7 +66,7 @@ def _dated(result: Result, now: datetime) -> Result:
 
 def files(folder: str | os.PathLike[str]) -> list[Path]:
     """The results files in a folder and those beneath it, oldest first in each."""
-    folder = Path(folder).expanduser()
+    folder = typed_path(folder)
     if folder.is_dir():
         return sorted(p for p in folder.rglob("*.parquet") if not is_hidden(p.relative_to(folder)))
     if not folder.exists():
